@@ -3,7 +3,7 @@ rotated_scene_dep = declare_dependency(
   dependencies: query_fixture_dep,
 )
 
-foreach name : ['explain', 'named_moves', 'review', 'search', 'thinning', 'tracks']
+foreach name : ['explain', 'named_moves', 'openings', 'review', 'search', 'thinning', 'tracks']
   test('links_' + name, executable('test_' + name, 'test_' + name + '.c', dependencies: rotated_scene_dep),
     suite: 'links', timeout: 300)
 endforeach

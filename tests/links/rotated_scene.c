@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-static void bake(rotated_scene *t) {
+void bake_as_placed(rotated_scene *t) {
     qg_scene scene = {0};
     t->build(&scene);
     qg_scene_rotate(&scene, 0, t->degrees);
@@ -19,7 +19,7 @@ bool next_rotation(rotated_scene *t) {
     t->degrees = t->turn < listed ? turns[t->turn] : 137.508f * (float)t->turn;
     t->shift = at(t->turn * 3.37, t->turn * -0.83, t->turn * t->turn * 0.71);
     t->turn++;
-    bake(t);
+    bake_as_placed(t);
     return true;
 }
 
@@ -33,7 +33,7 @@ void bake_at_random(rotated_scene *t, double range, uint64_t *seed) {
     t->shift.x = (float)random_in(seed, -range, range);
     t->shift.y = (float)random_in(seed, -range, range);
     t->shift.z = (float)random_in(seed, -range, range);
-    bake(t);
+    bake_as_placed(t);
 }
 
 static qg_vec3 in_world(const rotated_scene *t, qg_vec3 point) {

@@ -23,6 +23,9 @@ bool next_rotation(rotated_scene *t);
 
 double random_in(uint64_t *seed, double low, double high);
 
+/* Makes one bake, at `t->degrees` and `t->shift`. The caller frees `t->f`. */
+void bake_as_placed(rotated_scene *t);
+
 /* Makes one bake, at a random rotation and an offset of at most `range` along each axis. The caller
  * frees `t->f`. */
 void bake_at_random(rotated_scene *t, double range, uint64_t *seed);

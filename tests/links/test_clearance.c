@@ -102,13 +102,11 @@ static void check_cell(const sample *s, qg_column column, int32_t x, int32_t z, 
         return;
     }
     assert_list(column.solid, all, all + spans_at(s, x, z, 0, all));
-    const double radius = qg_swept_radius(&s->config);
-    const int32_t rim = qg_cells_within(radius), side = 2 * rim + 1;
+    const int32_t rim = qg_core_reach(&s->config, 0) + 1, side = 2 * rim + 1;
     size_t count = 0;
     for (int32_t n = 0; n < side * side; n++) {
         const int32_t i = n % side - rim, k = n / side - rim;
-        /* A cell that would stick out of the disc's side alone takes its neighbours with it. */
-        if (qg_cell_is_within(i, k, radius) || qg_min(qg_abs(i), qg_abs(k)) <= 1)
+        if (qg_is_in_disc(&s->config, i, k))
             count += spans_at(s, x + i, z + k, s->config.height, all + count);
     }
     qsort(all, count, sizeof *all, by_bottom);

@@ -322,46 +322,6 @@ static void a_wall_is_climbed_through_a_hatch(void **state) {
         assert_moves(&t, at(-4, 0, 0), at(4, 5, 0), "climb_up");
 }
 
-static double opening, opening_at, wall_depth;
-
-static void narrow_hatch(qg_scene *scene) {
-    qg_scene_plane(scene, -5, -3, 0, 3, 0);
-    add_box(scene, -5, -opening, 4.8, 5, -3, 3);
-    add_box(scene, -opening, 0, 4.8, 5, -3, opening_at);
-    add_box(scene, -opening, 0, 4.8, 5, opening_at + opening, 3);
-    add_box(scene, 0, 4, 0, 5, -3, 3);
-}
-
-static void narrow_window(qg_scene *scene) {
-    qg_scene_plane(scene, -5, -3, 4, 3, 0);
-    add_box(scene, 0, wall_depth, 0, 30, -9, opening_at);
-    add_box(scene, 0, wall_depth, 0, 30, opening_at + opening, 9);
-    add_box(scene, 0, wall_depth, 0, 1, opening_at, opening_at + opening);
-    add_box(scene, 0, wall_depth, 3.2, 30, opening_at, opening_at + opening);
-}
-
-/* The body is 0.8 m wide. */
-static void an_opening_is_passed_with_15_cm_to_spare_and_not_with_15_cm_too_little(void **state) {
-    (void)state;
-    uint64_t seed = 1;
-    int wrong = 0;
-    for (int i = 0; i < 64; i++) {
-        const bool is_hatch = i & 1, fits = i % 8 < 6;
-        opening = fits ? 0.95 : 0.65;
-        wall_depth = i % 16 >= 8 ? 0.9 : 0.3;
-        opening_at = random_in(&seed, -1.5, 0.5);
-        rotated_scene t = {.build = is_hatch ? narrow_hatch : narrow_window};
-        bake_at_random(&t, i % 3 ? 30 : 1, &seed);
-        const char *moves = moves_between(&t, at(-3, 0, 0), at(2, is_hatch ? 5 : 0, 0), NULL);
-        if (strcmp(moves, !fits ? "none" : is_hatch ? "climb_up" : "leap") != 0) {
-            print_error("opening %d, at %g degrees: %s\n", i, (double)t.degrees, moves);
-            wrong++;
-        }
-        fixture_free(&t.f);
-    }
-    assert_int_equal(wrong, 0);
-}
-
 /* A wall in a gap. Each side is under an awning, too low for the body to rise straight up. */
 static void wall_between_awnings(qg_scene *scene) {
     add_box(scene, -6, 0, -0.5, 0, -2, 2);
@@ -485,7 +445,6 @@ int main(void) {
         cmocka_unit_test(a_climber_keeps_clear_of_a_lip_that_is_little_more_than_a_step_up),
         cmocka_unit_test(a_post_on_a_seam_has_each_long_move_once),
         cmocka_unit_test(a_wall_is_climbed_through_a_hatch),
-        cmocka_unit_test(an_opening_is_passed_with_15_cm_to_spare_and_not_with_15_cm_too_little),
         cmocka_unit_test(a_way_that_only_an_arc_fits_is_found),
         cmocka_unit_test(someone_who_may_not_swim_leaps_a_level_stream),
         cmocka_unit_test(a_weaker_character_keeps_the_low_end_of_a_fence),

@@ -13,10 +13,10 @@
  *
  * A layer is first dilated by the disc's core (+), and then by one more cell all round. Where even
  * the core fits only through a groove a few cells wide, whole cells cannot tell whether the body
- * does, and the cells there are passed to pinches.h. */
+ * does, and the cells there are passed to pinches.h if it leads anywhere (grooves.h). */
 #include "baker/link/blocks.h"
 
-#include "baker/link/dilation.h"
+#include "baker/link/grooves.h"
 
 #include <string.h>
 
@@ -24,7 +24,6 @@ enum { SIZE = QG_BLOCK_CELLS };
 /* Numbers from one dilated plane to the next. At a power of two, a cell's layers would all compete
  * for one set of the processor's cache. */
 enum { DILATED_STRIDE = QG_BLOCK_AREA + 16 };
-enum { GROOVE_REACH = 3 }; /* cells to each side that are read to judge a groove's walls */
 
 /* A layer is a pair of planes. Bottoms are negated, so that dilating takes the greatest of both. */
 enum { DEPTHS, TOPS };
@@ -43,8 +42,6 @@ struct qg_block_builder {
     int32_t border, width; /* cells: around the block; along a side of a plane */
     size_t area, stride;   /* numbers in a plane; from one plane to the next */
     int32_t core;          /* cells from the middle of the disc's core to its side */
-    int32_t sill_reach;    /* cells; see sill_reach() */
-    int32_t depth;         /* height units; a shallower groove is not worth fine detail */
     int32_t *reach;        /* by a column of the core, from its middle: half its length */
 
     /* The rest is for the current block. */
@@ -56,23 +53,13 @@ struct qg_block_builder {
     int32_t *work[3];
     int32_t *highest; /* the greatest top of the cores so far */
     int32_t *level;   /* the same, raised over whatever leaves no gap above it */
-    uint32_t *grooves;
+    qg_groove_search grooves;
     qg_changes solid_changes, blocked_changes;
     qg_block_lists lists;
 };
 
-static int32_t core_of(const qg_bake_config *config) {
-    return qg_cells_within(qg_swept_radius(config)) - 1;
-}
-
-/* Returns how many cells along a groove the end of its floor is looked for. The mesh stops a ledge
- * radius short of that end, and the dilated floor goes on past it by the core. */
-static int32_t sill_reach(const qg_bake_config *config) {
-    return qg_max(core_of(config) + qg_round(config->ledge_radius), GROOVE_REACH);
-}
-
 int32_t qg_block_border(const qg_bake_config *config) {
-    return core_of(config) + sill_reach(config) + QG_PINCH_SPREAD;
+    return qg_core_reach(config, 0) + qg_groove_reach(config) + QG_PINCH_SPREAD;
 }
 
 qg_block_builder *qg_block_builder_make(const qg_spans *spans, const qg_bake_config *config,
@@ -88,11 +75,9 @@ qg_block_builder *qg_block_builder_make(const qg_spans *spans, const qg_bake_con
     b->width = SIZE + 2 * b->border;
     b->area = (size_t)b->width * (size_t)b->width;
     b->stride = (b->area / QG_MAX_LANES + 3) * QG_MAX_LANES;
-    b->core = core_of(config);
-    b->sill_reach = sill_reach(config);
-    b->depth = config->height * 7 / 8;
+    b->core = qg_core_reach(config, 0);
     b->reach = QG_ZEROS(scratch, int32_t, (size_t)b->core + 1);
-    b->grooves = QG_NEW(scratch, uint32_t, b->area);
+    b->grooves = qg_groove_search_make(config, b->width, scratch);
     int32_t **const planes[] = {&b->cores[0].planes[0],
                                 &b->cores[0].planes[1],
                                 &b->cores[1].planes[0],
@@ -106,9 +91,8 @@ qg_block_builder *qg_block_builder_make(const qg_spans *spans, const qg_bake_con
     int32_t *all = QG_ZEROS(scratch, int32_t, count * b->stride + QG_MAX_LANES);
     if (scratch->failed) return NULL;
     for (size_t i = 0; i < count; i++) *planes[i] = all + QG_MAX_LANES + i * b->stride;
-    b->reach[0] = b->core;
-    for (int32_t i = 1; i <= b->core; i++)
-        while (qg_cell_is_within(i + 1, b->reach[i] + 2, qg_swept_radius(config))) b->reach[i]++;
+    b->grooves.level = b->level;
+    for (int32_t i = 0; i <= b->core; i++) b->reach[i] = qg_core_reach(config, i);
     return b;
 }
 
@@ -243,74 +227,32 @@ static void dilate_layer(qg_block_builder *b, uint32_t index) {
 
 /* ---- Grooves ---- */
 
-/* Returns the highest that the feet can be in a cell, under its spans from layer `index` on. */
-static int32_t ceiling_from(const qg_block_builder *b, uint32_t index, int32_t cell) {
-    for (; index < b->cuts.count; index++) {
-        const int32_t depth = solid_layer(b, index).planes[DEPTHS][cell];
-        if (depth != QG_NOTHING) return -depth - b->config->height;
-    }
-    return QG_HEIGHT_LIMIT;
-}
-
-/* True if the floor of a groove drops away nearby. `level` points at the groove's cell, and `along`
- * is the step to the next cell along it. */
-static bool is_on_sill(const qg_block_builder *b, const int32_t *level, ptrdiff_t along) {
-    for (int32_t i = GROOVE_REACH; i <= b->sill_reach; i++)
-        if (qg_min(level[-i * along], level[i * along]) < *level - b->config->max_rise) return true;
-    return false;
-}
-
-/* Returns how high the feet might go in the groove at `cell`, if the body might pass through it, or
- * else QG_NOTHING. It might pass along it over a sill, or if layer `index` has a hole there, up
- * it. A mere corner leads nowhere, and has walls at one end only. Where a groove has a level floor,
- * erosion has already found whether the body fits, and pinches.c looks at the mesh. */
-static int32_t passable_groove(const qg_block_builder *b, uint32_t index, int32_t cell) {
-    const int32_t *tops = b->cores[index & 1].planes[TOPS], *level = b->level + cell,
-                  width = b->width;
-    const int32_t steps[4] = {1, width + 1, width, width - 1}, deep = *level + b->depth;
-    const bool is_hole = tops[cell] == QG_NOTHING;
-    int32_t found = QG_NOTHING;
-    for (int i = 0; i < 4; i++) {
-        const ptrdiff_t aside = steps[i], along = steps[i ^ 2];
-        const int32_t sides = qg_min(qg_max(level[-aside], level[-2 * aside]),
-                                     qg_max(level[aside], level[2 * aside]));
-        if (sides <= deep) continue;
-        const bool is_open = qg_max(level[-2 * along], level[2 * along]) <= deep;
-        if (is_hole) {
-            const bool is_shaft = qg_max(level[-2 * along], level[-3 * along]) > deep &&
-                                  qg_max(level[2 * along], level[3 * along]) > deep;
-            if ((!is_open && !is_shaft) || ceiling_from(b, index, cell) < sides ||
-                qg_max(tops[cell - 2 * aside], tops[cell + 2 * aside]) == QG_NOTHING)
-                continue;
-        } else if (!is_open || !is_on_sill(b, level, along)) {
-            continue;
-        }
-        found = qg_max(found, sides);
-    }
-    /* A move goes all the way up a hole, but keeps low over a sill. */
-    return is_hole ? found : qg_min(found, *level + b->config->height);
-}
-
 /* Marks the grooves of one layer, once the next is dilated too. */
 static void mark_grooves(const qg_block_builder *b, uint32_t index) {
-    const int32_t *tops = b->cores[index & 1].planes[TOPS];
-    const layer next = b->cores[(index + (index + 1 < b->cuts.count)) & 1];
-    const int32_t greatest = b->kernels.stack_layer(b->highest, b->level, tops, next.planes[DEPTHS],
-                                                    next.planes[TOPS], b->config->height, b->area);
+    const layer core = b->cores[index & 1],
+                next = b->cores[(index + (index + 1 < b->cuts.count)) & 1];
+    const int32_t greatest =
+        b->kernels.stack_layer(b->highest, b->level, core.planes[TOPS], next.planes[DEPTHS],
+                               next.planes[TOPS], b->config->height, b->area);
     /* A groove is on the layer's core, or in a hole that is at most two cells from it. */
     const qg_extent rows = rows_of_block(b, b->layer_rows[index & 1], b->core + 2, QG_PINCH_SPREAD),
                     cells = {(rows.low + b->border) * b->width, (rows.high + b->border) * b->width};
     if (rows.low >= rows.high) return;
-    const uint32_t count =
-        b->kernels.find_grooves(b->grooves, b->level, cells, (size_t)b->width, b->depth, greatest);
+    const uint32_t count = b->kernels.find_grooves(&b->grooves, cells, greatest);
+    const qg_groove_layer planes = {b->config,
+                                    &b->grooves,
+                                    core.planes[DEPTHS],
+                                    core.planes[TOPS],
+                                    solid_layer(b, index).planes[DEPTHS],
+                                    2 * b->stride,
+                                    b->cuts.count - index};
     const int32_t least = b->border - QG_PINCH_SPREAD, end = b->width - least;
     for (uint32_t i = 0; i < count; i++) {
-        const int32_t cell = (int32_t)b->grooves[i], x = cell % b->width, z = cell / b->width;
+        const int32_t cell = (int32_t)b->grooves.found[i], x = cell % b->width, z = cell / b->width;
         if (x < least || x >= end) continue;
-        const int32_t sides = passable_groove(b, index, cell);
-        if (sides != QG_NOTHING)
-            qg_mark_pinch(b->pinches, x - b->border, z - b->border, QG_PINCH_SPREAD,
-                          (qg_extent){b->level[cell], sides});
+        const qg_extent heights = qg_heights_through(&planes, cell);
+        if (heights.low < heights.high)
+            qg_mark_pinch(b->pinches, x - b->border, z - b->border, QG_PINCH_SPREAD, heights);
     }
 }
 

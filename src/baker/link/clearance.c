@@ -77,11 +77,9 @@ void qg_unpack_block(const qg_clearance *c, size_t index) {
     c->blocks[index] = unpack(c->packed[index], c->arena);
 }
 
-int32_t qg_fine_top_under_feet(const qg_clearance *c, qg_march_point point, int32_t y) {
-    const qg_cell cell = qg_cell_on(c, point);
+int32_t qg_top_in_pinch(qg_cell cell, qg_march_point point, int32_t y) {
     const qg_extent_list whole = qg_blocked_in(cell);
     int32_t top = qg_extents_top(whole, y - 1);
-    if (!qg_is_pinched(cell)) return top;
     const uint32_t bit = qg_fine_bit(point.x >> (QG_MARCH_BITS - QG_FINE_BITS),
                                      point.z >> (QG_MARCH_BITS - QG_FINE_BITS));
     for (const qg_partial_extent *part = qg_detail_of(cell)->parts;

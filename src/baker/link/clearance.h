@@ -134,13 +134,21 @@ static inline bool qg_is_pinched_on(const qg_clearance *c, qg_march_point point)
     return qg_is_pinched(qg_cell_on(c, point));
 }
 
+/* Does what qg_fine_top_under_feet() does, in a cell that is pinched. */
+int32_t qg_top_in_pinch(qg_cell cell, qg_march_point point, int32_t y);
+
 /* Returns the top of the dilated solid that is below feet at height `y`, or that contains them. */
 static inline int32_t qg_top_under_feet(const qg_clearance *c, qg_march_point point, int32_t y) {
     return qg_extents_top(qg_blocked_on(c, point), y - 1);
 }
 
 /* The same, to the fine cell. */
-int32_t qg_fine_top_under_feet(const qg_clearance *c, qg_march_point point, int32_t y);
+static inline int32_t qg_fine_top_under_feet(const qg_clearance *c, qg_march_point point,
+                                             int32_t y) {
+    const qg_cell cell = qg_cell_on(c, point);
+    return qg_is_pinched(cell) ? qg_top_in_pinch(cell, point, y)
+                               : qg_extents_top(qg_blocked_in(cell), y - 1);
+}
 
 /* Marches the feet through the points that are `first` to `last` steps from `origin`. They start at
  * `feet->low`, which is raised over each solid that they meet. Returns the first step at which that
@@ -150,8 +158,8 @@ static inline int32_t qg_march(const qg_clearance *c, qg_march_point origin, qg_
                                int32_t first, int32_t last, qg_extent *feet) {
     int32_t i = first;
     for (; i <= last; i++) {
-        feet->low =
-            qg_max(feet->low, qg_top_under_feet(c, qg_march_advance(origin, step, i), feet->low));
+        feet->low = qg_max(feet->low,
+                           qg_fine_top_under_feet(c, qg_march_advance(origin, step, i), feet->low));
         if (feet->low > feet->high) break;
     }
     return i;

@@ -37,8 +37,8 @@ static double least_clearance(const qg_bake_config *config) {
     const double radius = qg_swept_radius(config);
     double least = radius - QG_FINE_ALLOWANCE - sqrt(0.5) / QG_FINE;
     /* Whole cells may come nearer. This goes round the cells just outside the dilating disc. */
-    for (int32_t i = 1, k = qg_cells_within(radius) + 1; k > 0; i++) {
-        while (k > 0 && !qg_cell_is_within(i, k - 1, radius)) k--;
+    for (int32_t i = 1, k = qg_core_reach(config, 0) + 2; k > 0; i++) {
+        while (k > 0 && !qg_is_in_disc(config, i, k - 1)) k--;
         least = qg_fmin(least, sqrt((i - 1) * (i - 1) + qg_max(k - 1, 0) * qg_max(k - 1, 0)));
     }
     return least;

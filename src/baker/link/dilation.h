@@ -38,6 +38,16 @@ typedef struct qg_part_arrays {
     uint32_t count;
 } qg_part_arrays;
 
+/* A cell's walls are as high as the lower of its two sides, taken the way that makes that greatest.
+ */
+typedef struct qg_groove_search {
+    const int32_t *level; /* the plane of heights */
+    ptrdiff_t width;
+    int32_t depth;   /* height units; a shallower groove is not worth fine detail */
+    uint32_t *found; /* the cells, with room for all */
+    int32_t *walls;  /* a plane, which is set at least at those */
+} qg_groove_search;
+
 typedef struct qg_dilation_kernels {
     /* True if each column has one span, with a gap of less than `height` to those beside it. */
     bool (*is_one_sheet)(const qg_span_patch *patch, int32_t height);
@@ -63,11 +73,9 @@ typedef struct qg_dilation_kernels {
     int32_t (*stack_layer)(int32_t *highest, int32_t *level, const int32_t *tops,
                            const int32_t *next_depths, const int32_t *next_tops, int32_t height,
                            size_t count);
-    /* Lists the cells in a range that have a height, and a cell over `depth` higher within two
-     * steps to both sides, along an axis or a diagonal. No cell is above `greatest`. Returns how
-     * many there are. */
-    uint32_t (*find_grooves)(uint32_t *out, const int32_t *level, qg_extent cells, size_t width,
-                             int32_t depth, int32_t greatest);
+    /* Lists the cells in a range whose walls are over `depth` higher than they are, and returns how
+     * many there are. No cell is above `greatest`. */
+    uint32_t (*find_grooves)(const qg_groove_search *search, qg_extent cells, int32_t greatest);
     /* Returns the fine cells that are blocked just above `heights->low`, and lowers `heights->high`
      * to where that may change. */
     uint32_t (*mask_above)(const qg_part_arrays *parts, qg_extent *heights);

@@ -170,27 +170,40 @@ KERNEL int32_t stack_layer(int32_t *highest, int32_t *level, const int32_t *tops
     return greatest_lane(greatest);
 }
 
-KERNEL lanes lower_side(const int32_t *cell, size_t step) {
-    return minimum(maximum(load(cell - step), load(cell - 2 * step)),
-                   maximum(load(cell + step), load(cell + 2 * step)));
+enum { WALL_WAYS = 8 };
+
+/* Sets the heights of the walls on one side of a cell, within two steps along the axes, along the
+ * diagonals, and by a knight's moves, between which a thin wall could otherwise pass. `x` and `z`
+ * are the steps along the axes, and are negated for the other side. */
+KERNEL void find_walls(const int32_t *cell, ptrdiff_t x, ptrdiff_t z, lanes walls[WALL_WAYS]) {
+    const lanes along_x = load(cell + x), along_z = load(cell + z);
+    walls[0] = maximum(along_x, load(cell + 2 * x));
+    walls[1] = maximum(along_z, load(cell + 2 * z));
+    walls[2] = maximum(load(cell + (z + x)), load(cell + 2 * (z + x)));
+    walls[3] = maximum(load(cell + (z - x)), load(cell + 2 * (z - x)));
+    walls[4] = maximum(along_x, load(cell + (2 * x + z)));
+    walls[5] = maximum(along_x, load(cell + (2 * x - z)));
+    walls[6] = maximum(along_z, load(cell + (2 * z + x)));
+    walls[7] = maximum(along_z, load(cell + (2 * z - x)));
 }
 
-KERNEL uint32_t find_grooves(uint32_t *out, const int32_t *level, qg_extent cells, size_t width,
-                             int32_t depth, int32_t greatest) {
+KERNEL uint32_t find_grooves(const qg_groove_search *search, qg_extent cells, int32_t greatest) {
+    const qg_groove_search s = *search;
     uint32_t count = 0;
     for (uint32_t i = (uint32_t)cells.low, end = (uint32_t)cells.high; i < end; i += LANES) {
-        const int32_t *cell = level + i;
-        const lanes deep = add(load(cell), splat(depth));
-        const uint32_t low_cells = mask_bits(
-            bit_and(is_greater(splat(greatest), deep), is_greater(load(cell), splat(QG_NOTHING))));
+        const int32_t *cell = s.level + i;
+        const lanes deep = add(load(cell), splat(s.depth));
+        const uint32_t low_cells = mask_bits(is_greater(splat(greatest), deep));
         if (!low_cells) continue;
-        const lanes sides =
-            maximum(maximum(lower_side(cell, 1), lower_side(cell, width)),
-                    maximum(lower_side(cell, width - 1), lower_side(cell, width + 1)));
-        for (uint32_t bits = low_cells & mask_bits(is_greater(sides, deep)); bits;
+        lanes ahead[WALL_WAYS], behind[WALL_WAYS], walls = splat(QG_NOTHING);
+        find_walls(cell, 1, s.width, ahead);
+        find_walls(cell, -1, -s.width, behind);
+        for (int k = 0; k < WALL_WAYS; k++) walls = maximum(walls, minimum(ahead[k], behind[k]));
+        store(s.walls + i, walls);
+        for (uint32_t bits = low_cells & mask_bits(is_greater(walls, deep)); bits;
              bits &= bits - 1) {
-            out[count] = i + qg_lowest_bit(bits);
-            count += out[count] < end;
+            s.found[count] = i + qg_lowest_bit(bits);
+            count += s.found[count] < end;
         }
     }
     return count;

@@ -83,8 +83,8 @@ static bool run_up_asks_more(const link_stage *stage, const qg_proposal *bare,
 #define PINCH_STRIP 1.0
 
 static bool is_line_in_pinch(const qg_link_context *context, const qg_proposal *p) {
-    return qg_proposal_width(p) == 0 && qg_is_pinched_near(context, p->high.left) &&
-           qg_is_pinched_near(context, p->low.left);
+    return qg_proposal_width(p) == 0 &&
+           (qg_is_pinched_near(context, p->high.left) || qg_is_pinched_near(context, p->low.left));
 }
 
 /* Gives a proposal its run-up, and sets the stage's candidates to its links. */

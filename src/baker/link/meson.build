@@ -9,6 +9,7 @@ baker_sources += files(
   'dilation_wasm.c',
   'edges.c',
   'forbidden.c',
+  'grooves.c',
   'holds.c',
   'lanes.c',
   'links.c',

@@ -10,10 +10,10 @@
 #include "baker/link/seams.h"
 #include "baker/link/short_walk.h"
 
-#define SPACING 1.5 /* cells between the points */
+#define SPACING 1.5 /* cells between the points; half as many at a pinch */
 #define TIP 0.8     /* the most that the cosine between the normals at a tip may be */
 
-enum { MAX_SAMPLES = QG_TILE_CELLS + 2 };          /* along a tile's diagonal */
+enum { MAX_SAMPLES = 2 * QG_TILE_CELLS };          /* along a tile's diagonal */
 enum { WHOLE_BITS = 16, WHOLE = 1 << WHOLE_BITS }; /* a whole line, in fixed point */
 enum { TRIES = 3 };                                /* for each pair of edges */
 
@@ -44,7 +44,7 @@ static qg_point point_of(const qg_link_context *context, edge_sample sample) {
 }
 
 static int32_t gaps_along(const qg_open_edge *edge) {
-    return qg_round_up(edge->length / SPACING);
+    return 2 * qg_round_up(edge->length / SPACING);
 }
 
 static edge_sample *allocate_samples(const qg_link_context *context, const qg_open_edge *edge) {
@@ -63,10 +63,10 @@ static edge_sample sample_at(const qg_link_context *context, const qg_open_edge 
     return (edge_sample){qg_march_point_of(&context->clearance, p), y};
 }
 
-/* Lists an edge's samples that are in front of another edge and within reach of it, and returns
- * how many there are. */
+/* Of every `step`th sample of an edge, lists those that are in front of another edge and within
+ * reach of it. Returns how many there are. */
 static int32_t samples_facing(const oblique_search *search, const qg_open_edge *edge,
-                              const qg_open_edge *other, edge_sample *facing) {
+                              const qg_open_edge *other, int32_t step, edge_sample *facing) {
     edge_sample **cached = &search->samples[edge - search->edges->items];
     if (!*cached) *cached = allocate_samples(search->context, edge);
     edge_sample *samples = *cached;
@@ -79,7 +79,7 @@ static int32_t samples_facing(const oblique_search *search, const qg_open_edge *
     const int32_t gaps = gaps_along(edge);
     const double stride = 1.0 / gaps, reach2 = search->reach * search->reach;
     int32_t count = 0;
-    for (int32_t i = 0; i <= gaps; i++) {
+    for (int32_t i = 0; i <= gaps; i += step) {
         const double front = qg_mix(ahead.low, ahead.high, i * stride),
                      side = qg_mix(gone.low, gone.high, i * stride);
         const double aside = qg_positive_part(fabs(side - other->length / 2) - other->length / 2);
@@ -104,10 +104,11 @@ static void keep_best(oblique_line best[TRIES], oblique_line line) {
 /* The search for the best oblique lines between two edges. */
 typedef struct line_search {
     oblique_line best[TRIES];
-    double reach;     /* cells */
-    int64_t longest2; /* the square of the longest line worth trying, in a march point's units */
-    int32_t ceiling;  /* height units; the highest that feet can rise from both edges */
-    int32_t stopped;  /* of WHOLE: what stopped the last line will most likely stop the next */
+    double reach;       /* cells */
+    int64_t longest2;   /* the square of the longest line worth trying, in a march point's units */
+    int32_t ceiling;    /* height units; the highest that feet can rise from both edges */
+    int32_t stopped;    /* of WHOLE: what stopped the last line will most likely stop the next */
+    bool has_met_pinch; /* a pinched cell has stopped a line */
 } line_search;
 
 static int64_t squared(double cells) {
@@ -137,6 +138,8 @@ static void try_line(const qg_link_context *context, oblique_line line, double l
     const int32_t stop = qg_march(&context->clearance, line.from.at, step, 0, steps, &feet);
     if (stop <= steps) {
         lines->stopped = qg_min(stop + 2, steps) * WHOLE / steps; /* a little inside it */
+        lines->has_met_pinch |=
+            qg_is_pinched_on(&context->clearance, qg_march_advance(line.from.at, step, stop));
         return;
     }
     line.cost = length + (feet.low - open.low) * context->config->scale.height_unit;
@@ -198,6 +201,20 @@ static bool is_better_elsewhere(const oblique_search *search, const qg_open_edge
     return false;
 }
 
+/* Tries the lines between every `step`th sample of two edges. */
+static void probe_samples(const oblique_search *search, const qg_open_edge *high,
+                          const qg_open_edge *low, int32_t step, line_search *lines) {
+    edge_sample starts[MAX_SAMPLES], targets[MAX_SAMPLES];
+    const int32_t lows = samples_facing(search, low, high, step, targets);
+    const int32_t highs = lows > 0 ? samples_facing(search, high, low, step, starts) : 0;
+    for (int32_t i = 0; i < highs; i++)
+        probe_from(search->context, starts[i], targets, lows, lines);
+}
+
+static bool ends_in_pinch(const qg_link_context *context, const qg_open_edge *edge) {
+    return qg_is_pinched_near(context, edge->a) || qg_is_pinched_near(context, edge->b);
+}
+
 /* Finds the best straight ways between two edges. */
 static line_search probe_between(const oblique_search *search, qg_open_edge *high,
                                  qg_open_edge *low) {
@@ -212,11 +229,13 @@ static line_search probe_between(const oblique_search *search, qg_open_edge *hig
     if (qg_exit_height(context, search->edges, high) > highest ||
         qg_exit_height(context, search->edges, low) > highest)
         return lines;
-    edge_sample starts[MAX_SAMPLES], targets[MAX_SAMPLES];
-    const int32_t lows = samples_facing(search, low, high, targets);
-    const int32_t highs = lows > 0 ? samples_facing(search, high, low, starts) : 0;
     lines.ceiling = ceiling;
-    for (int32_t i = 0; i < highs; i++) probe_from(context, starts[i], targets, lows, &lines);
+    /* A narrow passage leaves only a narrow choice of lines, so there they are tried more closely.
+     */
+    const bool is_in_pinch = ends_in_pinch(context, high) || ends_in_pinch(context, low);
+    if (!is_in_pinch) probe_samples(search, high, low, 2, &lines);
+    if (is_in_pinch || (lines.has_met_pinch && lines.best[0].cost == HUGE_VAL))
+        probe_samples(search, high, low, 1, &lines);
     return lines;
 }
 

@@ -13,7 +13,8 @@ enum { SIZE = QG_BLOCK_CELLS };
 
 /* ---- Listing ---- */
 
-#define EDGE_STRIDE 1.5 /* cells between the points at which an edge is looked at */
+#define JUST_OUTSIDE 0.75 /* cells past an edge, where a move may still need room */
+#define EDGE_STRIDE 1.5   /* cells between the points at which an edge is looked at */
 
 /* Returns the column of the grid that is some distance from `at` in a direction. */
 static uint32_t column_at(const qg_pinches *p, qg_point at, qg_point direction, double distance) {
@@ -38,33 +39,63 @@ static int32_t ceiling_at(const qg_pinches *p, qg_point at, int32_t y) {
     return 2 * QG_MAX_HEIGHT_UNIT;
 }
 
-/* A short edge's normal is rough, so this also looks 45 degrees to each side of it. */
-static bool has_wall_ahead(const qg_pinches *p, qg_point at, qg_point out, int32_t low,
-                           int32_t high) {
-    const double reach = p->config->radius + 0.75, slant = reach * sqrt(0.5);
-    return is_solid_at(p, at, out, reach, low, high) ||
-           is_solid_at(p, at, (qg_point){out.x + out.z, 0, out.z - out.x}, slant, low, high) ||
-           is_solid_at(p, at, (qg_point){out.x - out.z, 0, out.z + out.x}, slant, low, high);
+/* True if whole cells take a body at a point to meet solid between two heights. */
+static bool meets_wall(const qg_pinches *p, qg_point at, int32_t low, int32_t high) {
+    const int32_t reach = qg_core_reach(p->config, 0) + 1;
+    for (int32_t k = -reach; k <= reach; k++)
+        for (int32_t i = -reach; i <= reach; i++)
+            if (qg_is_in_disc(p->config, i, k) &&
+                is_solid_at(p, at, (qg_point){i, 0, k}, 1, low, high))
+                return true;
+    return false;
+}
+
+/* A wall is a hollow shell, which one point could pass, so two are tried. */
+static bool has_wall_behind(const qg_pinches *p, qg_point at, qg_point out, int32_t low,
+                            int32_t high) {
+    return is_solid_at(p, at, out, -p->config->radius - 1.5, low, high) ||
+           is_solid_at(p, at, out, -p->config->radius - 0.75, low, high);
+}
+
+/* True if the ground behind an edge ends within a short way: it falls more than a step at once, or
+ * falls steeply all that way. */
+static bool has_drop_behind(const qg_pinches *p, qg_point at, qg_point out) {
+    const qg_bake_config *config = p->config;
+    const qg_spans *spans = p->solids->spans;
+    const double farthest = config->ledge_radius + 2.5;
+    int32_t ground = (int32_t)at.y;
+    const int32_t head = ground + config->height;
+    if (is_solid_at(p, at, out, -farthest, ground - config->max_rise, head)) return false;
+    for (int32_t steps = qg_round_up(farthest), i = 1; i <= steps; i++) {
+        const uint32_t column = column_at(p, at, out, -farthest * i / steps);
+        int32_t top = -QG_HEIGHT_LIMIT;
+        for (uint32_t s = spans->first[column];
+             s < spans->first[column + 1] && spans->low[s] <= head; s++)
+            top = spans->high[s];
+        if (top < ground - config->max_rise) return true;
+        ground = top;
+    }
+    return ground < at.y - config->max_rise - farthest * config->slope / 2;
 }
 
 /* A link's end can usually step back from a wall, to where whole cells leave room for the body.
- * This lists the points of an open edge that have a wall ahead, and a drop or another wall too
+ * This lists the points of an open edge that are by a wall, and have a drop or another wall too
  * close behind. A doorway is left out, since no move can start under its lintel. */
 static void find_narrow_floor(qg_pinches *p, qg_fixed from, qg_fixed to) {
     const qg_bake_config *config = p->config;
     const qg_point a = {from.x * QG_SUBCELL, from.y, from.z * QG_SUBCELL},
                    b = {to.x * QG_SUBCELL, to.y, to.z * QG_SUBCELL};
-    const double length = qg_plan_distance(a, b), to_drop = config->ledge_radius + 2.5;
+    const double length = qg_plan_distance(a, b);
     const qg_point out = {(a.z - b.z) / length, 0, (b.x - a.x) / length};
-    const int32_t points = qg_round_up(length / EDGE_STRIDE),
-                  dip = config->max_rise + qg_round(to_drop * config->slope / 2);
+    const int32_t points = qg_round_up(length / EDGE_STRIDE);
     for (int32_t i = 0; i < points; i++) {
         const qg_point at = qg_lerp(a, b, (i + 0.5) / points);
+        const qg_point outside = {at.x + JUST_OUTSIDE * out.x, at.y, at.z + JUST_OUTSIDE * out.z};
         const int32_t y = (int32_t)at.y, head = y + config->height, waist = (y + head) / 2;
-        const bool is_narrow = is_solid_at(p, at, out, -config->radius - 1.5, waist, head)
+        const bool is_narrow = has_wall_behind(p, at, out, waist, head)
                                    ? ceiling_at(p, at, y) > waist
-                                   : !is_solid_at(p, at, out, -to_drop, y - dip, head);
-        if (is_narrow && has_wall_ahead(p, at, out, waist, head))
+                                   : has_drop_behind(p, at, out);
+        if (is_narrow && meets_wall(p, outside, waist, head))
             (void)QG_APPEND(p->scratch, &p->narrow_floor,
                             (qg_pinch){.x = qg_round_down(at.x),
                                        .z = qg_round_down(at.z),
@@ -119,6 +150,17 @@ static uint32_t keep_list(qg_pinches *p, qg_extent_list list) {
     return place;
 }
 
+/* Finer cells cannot change a cell that is free already. Nor can they change one that is itself
+ * solid, unless the body is so thin that it fits in the corner opposite that solid. */
+static bool may_change(const qg_bake_config *config, qg_column column, qg_extent heights) {
+    const int32_t knee = heights.low + config->step;
+    const double corner_to_corner = sqrt(2) * (1 - 1.5 / QG_FINE);
+    return qg_extents_overlap(column.blocked, knee, heights.high - 1) &&
+           (qg_swept_radius(config) - QG_FINE_ALLOWANCE <= corner_to_corner ||
+            qg_extents_top(column.solid, knee) <
+                qg_min(heights.high, qg_extents_top(column.blocked, heights.high)));
+}
+
 void qg_pinches_end_block(qg_pinches *p, const qg_list_grid *solid, const qg_list_grid *blocked,
                           qg_column_block *block) {
     uint32_t any = 0, solid_places[QG_BLOCK_AREA], blocked_places[QG_BLOCK_AREA];
@@ -132,12 +174,7 @@ void qg_pinches_end_block(qg_pinches *p, const qg_list_grid *solid, const qg_lis
             const qg_column column = {solid->lists.items + solid_places[cell],
                                       blocked->lists.items + blocked_places[cell]};
             const qg_extent heights = p->heights[cell];
-            /* Finer cells cannot change a cell that is free already, or is itself solid. */
-            const int32_t knee = heights.low + p->config->step;
-            if (!qg_extents_overlap(column.blocked, knee, heights.high - 1) ||
-                qg_extents_top(column.solid, knee) >=
-                    qg_min(heights.high, qg_extents_top(column.blocked, heights.high)))
-                continue;
+            if (!may_change(p->config, column, heights)) continue;
             qg_pinch pinch = {p->x + x, p->z + z, heights, .block = block};
             pinch.solid = keep_list(p, column.solid);
             pinch.coarse = keep_list(p, column.blocked);

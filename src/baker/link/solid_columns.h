@@ -62,6 +62,25 @@ static inline double qg_swept_radius(const qg_bake_config *config) {
     return qg_fmax(config->radius, 1);
 }
 
+/* Whole cells are dilated by a disc, which is a core and one more cell all round. The core is the
+ * cells that lie wholly within the radius, less a quarter of a cell. It then fits in any opening
+ * that is three quarters of a cell wider than the body, however that lies on the grid. */
+static inline bool qg_is_in_core(const qg_bake_config *config, int32_t i, int32_t k) {
+    const double x = qg_abs(i) + 0.5, z = qg_abs(k) + 0.5, radius = qg_swept_radius(config) - 0.25;
+    return x * x + z * z < radius * radius;
+}
+
+static inline bool qg_is_in_disc(const qg_bake_config *config, int32_t i, int32_t k) {
+    return qg_is_in_core(config, qg_max(qg_abs(i) - 1, 0), qg_max(qg_abs(k) - 1, 0));
+}
+
+/* Returns how many cells the core reaches from its middle, along one of its rows. */
+static inline int32_t qg_core_reach(const qg_bake_config *config, int32_t row) {
+    int32_t reach = 0;
+    while (qg_is_in_core(config, row, reach + 1)) reach++;
+    return reach;
+}
+
 enum { QG_HEAD_ERROR = 3 * QG_HEIGHT_UNITS / 2 }; /* by which the mesh may lie above the ground */
 
 /* Returns the most height units that floor under the body is ever taken to be above its feet. */

@@ -512,11 +512,24 @@ void qg_thin_again(qg_thinner *thinner) {
     }
 }
 
+/* True if an entry before `first` is of the same kind as `e`, and joins the same islands. */
+static bool has_forerunner(const qg_thinner *thinner, const qg_thinning_entry *e, uint32_t first) {
+    const qg_circle_list *list = &thinner->in_bucket[bucket_of(e)];
+    for (uint32_t i = 0; i < list->count && list->items[i].entry < first; i++) {
+        const qg_thinning_entry *other = &thinner->entries.items[list->items[i].entry];
+        if (other->from_island == e->from_island && other->to_island == e->to_island &&
+            other->candidate.link.kind == e->candidate.link.kind)
+            return true;
+    }
+    return false;
+}
+
 void qg_thinner_yield_to(qg_thinner *thinner, uint32_t first, const qg_link_candidate *other) {
     const qg_thinning_entry twin = entry_of(thinner->context, other);
     for (uint32_t i = first; i < thinner->entries.count; i++) {
         qg_thinning_entry *e = &thinner->entries.items[i];
-        if (are_twins(thinner->context, e, &twin) && !adds_to(thinner->context, e, &twin))
+        if (are_twins(thinner->context, e, &twin) && !adds_to(thinner->context, e, &twin) &&
+            !has_forerunner(thinner, e, first))
             e->is_kept = false;
     }
 }

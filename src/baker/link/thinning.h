@@ -65,7 +65,8 @@ double qg_least_effort(const qg_thinner *thinner, uint32_t from_island, uint32_t
 void qg_thin_again(qg_thinner *thinner);
 
 /* Drops the kept links that do just what a link of another tile does. It looks only at the
- * entries from `first` on. */
+ * entries from `first` on. One that may have displaced an entry before those stays, since the other
+ * tile may have dropped its own link for the sake of that entry. */
 void qg_thinner_yield_to(qg_thinner *thinner, uint32_t first, const qg_link_candidate *other);
 
 #endif

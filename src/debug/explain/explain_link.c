@@ -124,13 +124,12 @@ static bool build_window(qg_explain_context *context, qg_point middle, qg_window
 static void report_contact(const link_question *q, int32_t x, int32_t z, int32_t low,
                            int32_t high) {
     const qg_bake_config *config = q->links.config;
-    const int32_t reach = qg_cells_within(qg_swept_radius(config));
+    const int32_t reach = qg_core_reach(config, 0) + 1;
     /* Search outward in rings, so that the nearest solid is reported. */
     for (int32_t ring = 0; ring <= 2 * reach; ring++)
         for (int32_t k = -reach; k <= reach; k++)
             for (int32_t i = -reach; i <= reach; i++) {
-                if (qg_abs(i) + qg_abs(k) != ring ||
-                    (ring > 0 && !qg_cell_is_within(i, k, qg_swept_radius(config))) ||
+                if (qg_abs(i) + qg_abs(k) != ring || !qg_is_in_disc(config, i, k) ||
                     !qg_extents_overlap(qg_column_at(&q->links.clearance, x + i, z + k).solid, low,
                                         high))
                     continue;
