@@ -240,7 +240,9 @@ static void mark_grooves(const qg_block_builder *b, uint32_t index) {
     if (rows.low >= rows.high) return;
     const uint32_t count = b->kernels.find_grooves(&b->grooves, cells, greatest);
     const qg_groove_layer planes = {b->config,
+                                    &b->kernels,
                                     &b->grooves,
+                                    qg_groove_reach(b->config),
                                     core.planes[DEPTHS],
                                     core.planes[TOPS],
                                     solid_layer(b, index).planes[DEPTHS],

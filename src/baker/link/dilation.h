@@ -48,6 +48,13 @@ typedef struct qg_groove_search {
     int32_t *walls;  /* a plane, which is set at least at those */
 } qg_groove_search;
 
+/* A square of a plane, at most 63 cells wide. */
+typedef struct qg_square {
+    const int32_t *middle;
+    ptrdiff_t width; /* of its plane */
+    int32_t reach;   /* cells from the middle to each side */
+} qg_square;
+
 typedef struct qg_dilation_kernels {
     /* True if each column has one span, with a gap of less than `height` to those beside it. */
     bool (*is_one_sheet)(const qg_span_patch *patch, int32_t height);
@@ -76,6 +83,9 @@ typedef struct qg_dilation_kernels {
     /* Lists the cells in a range whose walls are over `depth` higher than they are, and returns how
      * many there are. No cell is above `greatest`. */
     uint32_t (*find_grooves)(const qg_groove_search *search, qg_extent cells, int32_t greatest);
+    /* Sets, for each row of a square, the bits of the cells that are at most `limit` high. Returns
+     * the lowest and the highest of those cells. */
+    qg_extent (*find_low_cells)(qg_square square, int32_t limit, uint64_t *rows);
     /* Returns the fine cells that are blocked just above `heights->low`, and lowers `heights->high`
      * to where that may change. */
     uint32_t (*mask_above)(const qg_part_arrays *parts, qg_extent *heights);

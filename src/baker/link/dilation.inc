@@ -209,6 +209,25 @@ KERNEL uint32_t find_grooves(const qg_groove_search *search, qg_extent cells, in
     return count;
 }
 
+KERNEL qg_extent find_low_cells(qg_square square, int32_t limit, uint64_t *rows) {
+    const int32_t side = 2 * square.reach + 1;
+    const int32_t *row = square.middle - square.reach * (square.width + 1);
+    lanes lowest = splat(QG_HEIGHT_LIMIT), highest = splat(QG_NOTHING);
+    for (int32_t z = 0; z < side; z++, row += square.width) {
+        uint64_t bits = 0;
+        for (int32_t x = 0; x < side; x += LANES) {
+            const lanes cells = load(row + x),
+                        is_low =
+                            bit_and(first_lanes(side - x), is_greater(splat(limit + 1), cells));
+            lowest = minimum(lowest, blend(is_low, cells, lowest));
+            highest = maximum(highest, blend(is_low, cells, highest));
+            bits |= (uint64_t)mask_bits(is_low) << x;
+        }
+        rows[z] = bits;
+    }
+    return (qg_extent){least_lane(lowest), greatest_lane(highest)};
+}
+
 KERNEL uint32_t mask_above(const qg_part_arrays *parts, qg_extent *heights) {
     const lanes y = splat(heights->low), end = splat(heights->high);
     lanes masks = splat(0), change = end;
@@ -230,5 +249,5 @@ KERNEL uint32_t mask_above(const qg_part_arrays *parts, qg_extent *heights) {
 static qg_dilation_kernels kernel_table(void) {
     return (qg_dilation_kernels){
         is_one_sheet,    lowest_top,   peel,        fill,         occupied_range, maximum_of_three,
-        maximum_of_nine, mark_changes, stack_layer, find_grooves, mask_above};
+        maximum_of_nine, mark_changes, stack_layer, find_grooves, find_low_cells, mask_above};
 }

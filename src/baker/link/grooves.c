@@ -33,31 +33,17 @@ qg_groove_search qg_groove_search_make(const qg_bake_config *config, int32_t wid
 
 /* ---- Flooding ---- */
 
-typedef struct square {
-    const int32_t *middle;
-    ptrdiff_t width; /* of its plane */
-    int32_t reach;   /* cells from the middle to each side */
-} square;
+/* A square around a cell of a plane, and those of its cells that are no higher than some limit. */
+typedef struct low_cells {
+    qg_square square;
+    uint64_t rows[MOST_ROWS];
+    qg_extent heights; /* the lowest and the highest of those cells */
+} low_cells;
 
-typedef struct groove {
-    uint32_t exits;
-    qg_extent floor; /* its lowest and its highest cell */
-} groove;
-
-static const int32_t *row_of(square around, int32_t row) {
-    return around.middle + (row - around.reach) * around.width - around.reach;
-}
-
-/* Returns the lowest and the highest of a square's middle and those of its cells that are at most
- * `limit` high. */
-static qg_extent heights_up_to(square around, int32_t limit) {
-    qg_extent all = {*around.middle, *around.middle};
-    for (int32_t z = 0; z <= 2 * around.reach; z++)
-        for (const int32_t *cell = row_of(around, z), *last = cell + (ptrdiff_t)2 * around.reach;
-             cell <= last; cell++)
-            all = (qg_extent){qg_min(all.low, *cell),
-                              qg_max(all.high, *cell <= limit ? *cell : all.high)};
-    return all;
+static void find_low_cells(const qg_groove_layer *layer, const int32_t *middle, int32_t reach,
+                           int32_t limit, low_cells *out) {
+    out->square = (qg_square){middle, layer->search->width, reach};
+    out->heights = layer->kernels->find_low_cells(out->square, limit, out->rows);
 }
 
 /* Spreads `reached` through `open`, diagonally too, going down the rows and up again until the way
@@ -91,34 +77,44 @@ static uint32_t count_changes(const uint64_t *reached, int32_t side) {
     return changes;
 }
 
-/* Follows the cells that are at most `limit` high, out from the square's middle. */
-static groove follow_groove(square around, int32_t limit) {
-    const int32_t side = 2 * around.reach + 1;
-    uint64_t open[MOST_ROWS] = {0}, rows[MOST_ROWS + 2] = {0}, *const reached = rows + 1;
-    for (int32_t z = 0; z < side; z++) {
-        uint64_t bits = 0;
-        for (int32_t x = side - 1; x >= 0; x--) bits = bits << 1 | (row_of(around, z)[x] <= limit);
-        open[z] = bits;
-    }
-    reached[around.reach] = UINT64_C(1) << around.reach;
-    flood(open, reached, side);
-    qg_extent floor = {*around.middle, *around.middle};
-    for (int32_t z = 0; z < side; z++)
-        for (uint64_t bits = reached[z]; bits; bits &= bits - 1) {
-            const int32_t height = row_of(around, z)[qg_lowest_bit(bits)];
-            floor = (qg_extent){qg_min(floor.low, height), qg_max(floor.high, height)};
-        }
+/* Leaves only the cells that are joined to the square's middle, and returns their exits. */
+static uint32_t follow_groove(low_cells *cells) {
+    const int32_t reach = cells->square.reach, side = 2 * reach + 1;
+    uint64_t rows[MOST_ROWS + 2] = {0}, *const reached = rows + 1;
+    reached[reach] = UINT64_C(1) << reach;
+    flood(cells->rows, reached, side);
+    for (int32_t z = 0; z < side; z++) cells->rows[z] = reached[z];
     /* With no changes, the groove meets the sides either nowhere or all the way round. */
     const uint32_t changes = count_changes(reached, side);
-    return (groove){changes > 0 ? changes / 2 : (uint32_t)(reached[0] & 1), floor};
+    return changes > 0 ? changes / 2 : (uint32_t)(reached[0] & 1);
+}
+
+/* Returns the exits of the groove at a cell, up to some height. */
+static uint32_t count_exits(const qg_groove_layer *layer, int32_t cell, int32_t limit) {
+    low_cells cells;
+    find_low_cells(layer, layer->search->level + cell, LEAST_REACH, limit, &cells);
+    return follow_groove(&cells);
+}
+
+/* Returns the lowest and the highest of the cells that a flood has left. */
+static qg_extent heights_left(const low_cells *cells) {
+    const qg_square square = cells->square;
+    const int32_t *row = square.middle - square.reach * (square.width + 1);
+    qg_extent all = {*square.middle, *square.middle};
+    for (int32_t z = 0; z <= 2 * square.reach; z++, row += square.width)
+        for (uint64_t bits = cells->rows[z]; bits; bits &= bits - 1)
+            all = (qg_extent){qg_min(all.low, row[qg_lowest_bit(bits)]),
+                              qg_max(all.high, row[qg_lowest_bit(bits)])};
+    return all;
 }
 
 /* ---- The three kinds of groove ---- */
 
 /* Returns the greatest number in a plane, among the cells that may be a groove's walls. */
 static int32_t greatest_near(const qg_groove_layer *layer, const int32_t *plane, int32_t cell) {
-    return heights_up_to((square){plane + cell, layer->search->width, WALL_REACH}, QG_HEIGHT_LIMIT)
-        .high;
+    low_cells cells;
+    find_low_cells(layer, plane + cell, WALL_REACH, QG_HEIGHT_LIMIT, &cells);
+    return cells.heights.high;
 }
 
 /* Returns the highest that the feet can be in a cell, under the layer and those above it. */
@@ -135,29 +131,31 @@ static int32_t ceiling_at(const qg_groove_layer *layer, int32_t cell) {
  * already found whether the body fits, and pinches.c looks at the mesh. */
 static qg_extent heights_along_floor(const qg_groove_layer *layer, int32_t cell) {
     const qg_groove_search *search = layer->search;
-    const square around = {search->level + cell, search->width, qg_groove_reach(layer->config)};
-    const int32_t level = *around.middle, walls = search->walls[cell],
-                  step = layer->config->max_rise;
-    const qg_extent near = heights_up_to(around, walls - search->depth);
+    const int32_t *middle = search->level + cell;
+    const int32_t level = *middle, walls = search->walls[cell], step = layer->config->max_rise;
+    low_cells cells;
+    find_low_cells(layer, middle, layer->reach, walls - search->depth, &cells);
+    const qg_extent near = cells.heights;
     if (near.low >= level - step && near.high <= level + step) return NO_HEIGHTS;
-    groove found = follow_groove(around, level + search->depth);
-    /* From the bottom of a pit, the way on is over its ends. */
-    if (found.exits < 2 && near.high > level + search->depth)
-        found = follow_groove(around, near.high);
-    if (found.exits < 2 || (found.floor.low >= level - step && found.floor.high <= level + step))
-        return NO_HEIGHTS;
-    return (qg_extent){level,
-                       qg_min(walls, qg_min(found.floor.high, near.high) + layer->config->height)};
+    find_low_cells(layer, middle, layer->reach, level + search->depth, &cells);
+    if (follow_groove(&cells) < 2) {
+        /* From the bottom of a pit, the way on is over its ends. */
+        if (near.high <= level + search->depth) return NO_HEIGHTS;
+        find_low_cells(layer, middle, layer->reach, near.high, &cells);
+        if (follow_groove(&cells) < 2) return NO_HEIGHTS;
+    }
+    const qg_extent floor = heights_left(&cells);
+    if (floor.low >= level - step && floor.high <= level + step) return NO_HEIGHTS;
+    return (qg_extent){level, qg_min(walls, qg_min(floor.high, near.high) + layer->config->height)};
 }
 
 /* A move goes all the way up a hole in the layer, unless that is a mere corner. */
 static qg_extent heights_up_hole(const qg_groove_layer *layer, int32_t cell) {
     const qg_groove_search *search = layer->search;
-    const square around = {search->level + cell, search->width, LEAST_REACH};
-    const qg_extent heights = {*around.middle, search->walls[cell]};
+    const qg_extent heights = {search->level[cell], search->walls[cell]};
     if (ceiling_at(layer, cell) < heights.high ||
         greatest_near(layer, layer->tops, cell) == QG_NOTHING ||
-        follow_groove(around, heights.low + search->depth).exits == 1)
+        count_exits(layer, cell, heights.low + search->depth) == 1)
         return NO_HEIGHTS;
     return heights;
 }
@@ -165,10 +163,9 @@ static qg_extent heights_up_hole(const qg_groove_layer *layer, int32_t cell) {
 /* With nothing below, a move can only pass along a groove, and only tall walls are in its way. */
 static qg_extent heights_over_void(const qg_groove_layer *layer, int32_t cell) {
     const qg_groove_search *search = layer->search;
-    const square around = {search->level + cell, search->width, LEAST_REACH};
     const qg_extent walls = {-greatest_near(layer, layer->depths, cell), search->walls[cell]};
     if (walls.high - walls.low <= search->depth ||
-        follow_groove(around, walls.high - search->depth).exits < 2)
+        count_exits(layer, cell, walls.high - search->depth) < 2)
         return NO_HEIGHTS;
     return (qg_extent){walls.low - layer->config->height,
                        qg_min(walls.high, ceiling_at(layer, cell))};

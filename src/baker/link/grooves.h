@@ -17,7 +17,9 @@ qg_groove_search qg_groove_search_make(const qg_bake_config *config, int32_t wid
 /* The planes of one layer of a block, once its grooves have been found. */
 typedef struct qg_groove_layer {
     const qg_bake_config *config;
+    const qg_dilation_kernels *kernels;
     const qg_groove_search *search;
+    int32_t reach;                /* qg_groove_reach() */
     const int32_t *depths, *tops; /* its negated bottoms and its tops, dilated by the core */
     /* The negated bottoms, not dilated, of this layer and of those above it. */
     const int32_t *solid_depths;

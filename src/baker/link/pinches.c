@@ -43,10 +43,9 @@ static int32_t ceiling_at(const qg_pinches *p, qg_point at, int32_t y) {
 static bool meets_wall(const qg_pinches *p, qg_point at, int32_t low, int32_t high) {
     const int32_t reach = qg_core_reach(p->config, 0) + 1;
     for (int32_t k = -reach; k <= reach; k++)
-        for (int32_t i = -reach; i <= reach; i++)
-            if (qg_is_in_disc(p->config, i, k) &&
-                is_solid_at(p, at, (qg_point){i, 0, k}, 1, low, high))
-                return true;
+        for (int32_t last = qg_core_reach(p->config, qg_max(qg_abs(k) - 1, 0)) + 1, i = -last;
+             i <= last; i++)
+            if (is_solid_at(p, at, (qg_point){i, 0, k}, 1, low, high)) return true;
     return false;
 }
 
