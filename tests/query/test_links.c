@@ -139,6 +139,27 @@ static void cheap_links_are_not_priced_out_by_the_island_costs(void **state) {
     fixture_free(&f);
 }
 
+/* A long pier is a dead end. It has mud across it, and the only leap is from its far end. */
+static void a_link_is_found_in_a_dead_end_beyond_a_change_of_cost(void **state) {
+    (void)state;
+    qg_scene scene = {0};
+    qg_scene_slab(&scene, -20, 1, 0, 24, 0);
+    qg_scene_box(&scene, at(-12, 0, 10), at(-8, 30, 14));
+    qg_scene_slab(&scene, 0, 10, 40, 13, 0);
+    qg_scene_slab(&scene, 43, 10, 50, 13, 0);
+    float outline[8];
+    const qg_volume mud = box_volume(outline, 15, 9, 20, 14, 1, 0);
+    fixture f = fixture_bake(&scene, NULL, &mud, 1);
+    qg_filter filter = default_filter();
+    filter.area_cost[1] = 1.1f;
+    /* Long leaps would pass over the mud from the borders of its area. */
+    filter.leap_distance = 4.5f;
+    const qg_path path = checked_path(&f, at(-15, 0, 3), at(47, 0, 11.5), &filter);
+    assert_int_equal(path.status, QG_PATH_COMPLETE);
+    assert_int_equal(count_links(&path), 1);
+    fixture_free(&f);
+}
+
 static bool relabel_leaps(void *user, qg_link_draft *link) {
     (void)user;
     if (link->move == QG_MOVE_LEAP) link->move = QG_MOVE_USER;
@@ -294,6 +315,7 @@ int main(void) {
         cmocka_unit_test(a_wall_that_cannot_be_jumped_or_dropped_from_is_climbed),
         cmocka_unit_test(parabolas_only_means_no_other_flight),
         cmocka_unit_test(cheap_links_are_not_priced_out_by_the_island_costs),
+        cmocka_unit_test(a_link_is_found_in_a_dead_end_beyond_a_change_of_cost),
         cmocka_unit_test(a_found_link_of_the_users_kind_is_taken_at_its_own_price),
         cmocka_unit_test(costs_are_within_a_hundredth_of_a_fine_search),
         cmocka_unit_test(under_a_stricter_filter_a_partial_path_still_ends_nearest),

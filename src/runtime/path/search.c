@@ -23,11 +23,12 @@
 #define BORDER_SPACING 8.0
 enum { MAX_INTERVALS = 32 }; /* A transition's width is cut into at most this many intervals. */
 
-/* A bucket of link tasks is as wide as the cost of this many cells, at the filter's lowest rate or
- * at the second constant if that is higher. One step does only a few such tasks. */
+/* A bucket of link tasks is as wide as the cost of walking LINK_BUCKET cells at the filter's lowest
+ * rate. That rate may be 0, so it counts as at least LEAST_BUCKET_RATE. */
 #define LINK_BUCKET 4.0
 #define LEAST_BUCKET_RATE 1e-3
-enum { LINK_TASKS_PER_STEP = 8 };
+
+enum { LINK_TASKS_PER_STEP = 8 }; /* at most, so that a step stays short */
 
 /* ---- Adding nodes and tasks ---- */
 
@@ -60,8 +61,7 @@ static inline void push_task(qg_search *search, double estimate, uint32_t node, 
         qg_open_list_push(&search->open_list, (qg_search_task){estimate, node, kind});
 }
 
-/* Empties the queue of link tasks. This waits for the first of them, since many searches have none.
- */
+/* Empties the queue of link tasks. Many searches have none, so this waits for the first. */
 static bool start_link_queue(qg_search *search) {
     qg_bucket_queue *queue = &search->link_queue;
     const double rate = qg_fmax(search->filter.min_rate, LEAST_BUCKET_RATE);
@@ -372,11 +372,22 @@ static inline bool has_one_portal(const qg_map *map, uint32_t id) {
     return portals.first + 1 == portals.end;
 }
 
-/* True if going from one polygon to its neighbour enters a dead end (runtime/graph/dead_ends.h).
- * Without their `levels`, only the dead ends of one polygon are recognized. */
-static inline bool enters_dead_end(const qg_map *map, const uint8_t *levels, uint32_t from,
-                                   uint32_t to) {
-    return levels ? levels[to] < levels[from] : has_one_portal(map, to);
+/* Says which neighbours of one polygon count as dead ends (runtime/graph/dead_ends.h). */
+typedef struct dead_end_test {
+    const uint8_t *levels; /* if NULL, only the dead ends of one polygon are recognized */
+    uint8_t limit;         /* those neighbours have lower levels than this */
+} dead_end_test;
+
+/* Only links are looked for in a dead end, and no border between two costs is crossed there. So if
+ * the cost of walking varies, a dead end counts only if it is one polygon, which has level 0. */
+static inline dead_end_test dead_ends_beside(const qg_search *search, uint32_t id) {
+    const uint8_t *levels = qg_levels_of(search);
+    if (!levels) return (dead_end_test){0};
+    return (dead_end_test){levels, search->filter.uniform_rate > 0 ? levels[id] : levels[id] > 0};
+}
+
+static inline bool is_dead_end(const qg_map *map, dead_end_test test, uint32_t neighbour) {
+    return test.levels ? test.levels[neighbour] < test.limit : has_one_portal(map, neighbour);
 }
 
 /* Works out the estimate of a node that came in by a portal, and returns it. */
@@ -543,8 +554,9 @@ static void enter_dead_ends(qg_search *search, uint32_t node, double rate,
     const qg_tile_instance *instance = qg_instance_of(map, id);
     const qg_portal_span portals = qg_instance_portals(instance, id);
     const qg_funnel_origin origin = qg_funnel_origin_of(instance->tile);
+    const dead_end_test dead_ends = dead_ends_beside(search, id);
     for (const qg_portal *p = portals.first; p < portals.end; p++) {
-        if (p->to == behind || !enters_dead_end(map, qg_levels_of(search), id, p->to)) continue;
+        if (p->to == behind || !is_dead_end(map, dead_ends, p->to)) continue;
         const bool goes_on = !has_one_portal(map, p->to);
         const double link_cost = qg_link_cost_at(bound, p->to);
         if (link_cost == HUGE_VAL || (!goes_on && qg_baked_arcs(map, p->to).count == 0) ||
@@ -635,7 +647,7 @@ static inline uint32_t add_children(qg_search *search, uint32_t node, double rat
      * record because a target or a landing is there. But if the search may need the fallback, any
      * polygon may hold the nearest point. */
     const bool skips_dead_ends = search->target_is_reachable && !filter->has_hand_links;
-    const uint8_t *levels = qg_levels_of(search);
+    const dead_end_test dead_ends = dead_ends_beside(search, id);
     /* Which portals lead onward cannot be predicted, so 64 at a time are sorted with no branch. A
      * shortest path never goes straight back into the polygon that it has just left. */
     bool has_dead_ends = false;
@@ -644,7 +656,7 @@ static inline uint32_t add_children(qg_search *search, uint32_t node, double rat
         for (uint32_t i = count - begin < 64 ? count : begin + 64; i-- > begin;) {
             const uint32_t to = portals.first[i].to;
             const bool waits = skips_dead_ends &&
-                               (enters_dead_end(filter->access.map, levels, id, to) &
+                               (is_dead_end(filter->access.map, dead_ends, to) &
                                 (search->records[to - search->first_id].search != search->number));
             has_dead_ends |= waits;
             onward = 2 * onward + (!waits & (to != behind));
