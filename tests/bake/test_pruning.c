@@ -120,9 +120,26 @@ static void only_islands_that_stay_have_the_floor_beyond_their_edges_measured(vo
     qg_scene_free(&scene);
 }
 
+static void an_island_that_is_sure_to_be_pruned_has_no_links_stored(void **state) {
+    (void)state;
+    qg_scene scene = {0};
+    qg_scene_plane(&scene, 2, 2, 22, 22, 0);
+    qg_scene_box(&scene, (qg_vec3){15, 0, 15}, (qg_vec3){16.5f, 1, 16.5f});
+    const qg_input input = qg_scene_input(&scene);
+    for (int prunes = 0; prunes < 2; prunes++) {
+        qg_settings settings = jumping();
+        settings.min_island_area = prunes ? 2 : 0;
+        qg_mesh *mesh = bake_input(&input, &settings);
+        assert_int_equal(mesh->map.instances[0].tile->link_count == 0, prunes);
+        qg_mesh_destroy(mesh);
+    }
+    qg_scene_free(&scene);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nothing_is_pruned_unless_asked),
+        cmocka_unit_test(an_island_that_is_sure_to_be_pruned_has_no_links_stored),
         cmocka_unit_test(each_seed_keeps_what_a_walk_reaches),
         cmocka_unit_test(a_seed_follows_automatic_links_in_their_own_direction),
         cmocka_unit_test(a_seed_follows_hand_placed_links_in_their_own_direction),

@@ -69,7 +69,7 @@ static void fill_tile(sample *s, int32_t tile) {
     }
     s->config.is_coarse = true; /* These spans have no faces from which to refine the pinches. */
     s->columns[tile].memory = qg_arena_make(NULL, 0);
-    const qg_solids solids = {&input, &spans, NULL, QG_ALL_CELLS, false};
+    const qg_solids solids = {&input, &spans, NULL, NULL, QG_ALL_CELLS, false};
     assert_true(qg_solid_columns_build(&solids, &s->config, &s->columns[tile], &s->scratch));
     qg_arena_rewind(&s->arena, mark);
     s->present[tile] = tile == MISSING_TILE ? NULL : &s->columns[tile];

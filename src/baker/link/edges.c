@@ -423,7 +423,7 @@ qg_open_edges qg_find_open_edges(const qg_link_context *context, const qg_tile *
                              context->reach))
             continue;
         for (uint32_t p = 0; p < instance->tile->polygon_count; p++)
-            add_polygon(context, tile, &list, instance, p);
+            if (qg_instance_is_live(instance, p)) add_polygon(context, tile, &list, instance, p);
     }
     if (chain_edges(context, &list) && add_runs(context, &list)) pair_edges(context, &list);
     return list;

@@ -69,7 +69,7 @@ static uint32_t count_changes(const uint64_t *reached, int32_t side) {
     uint32_t changes = 0;
     for (int32_t z = 0; z < last; z++) {
         const uint64_t differs = reached[z] ^ reached[z + 1];
-        changes += (uint32_t)((differs & 1) + (differs >> last));
+        changes += (uint32_t)((differs & 1) + (differs > inner));
     }
     for (int32_t z = 0; z <= last; z += last)
         for (uint64_t bits = (reached[z] ^ reached[z] >> 1) & inner; bits; bits &= bits - 1)

@@ -43,7 +43,7 @@ typedef QG_LIST(qg_link) qg_link_list;
 
 /* Returns a distance in cells. A tile's links depend only on the solid spans within it along each
  * axis, and on the polygons that come within it: their shapes and order, which of them share an
- * island in the window, and which of those islands are tiny. */
+ * island in the window, and which of those islands are tiny or masked. */
 int32_t qg_link_dependency_cells(const qg_bake_config *config);
 
 /* Returns how many cells beyond its tile the stage reads solid columns, and the same in tiles. */

@@ -6,6 +6,7 @@
 #include "baker/link/pinches.h"
 
 #include "baker/link/dilation.h"
+#include "runtime/mesh/map.h"
 
 #include <string.h>
 
@@ -113,7 +114,7 @@ qg_pinches qg_pinches_make(const qg_solids *solids, const qg_bake_config *config
     for (uint32_t polygon = 0; tile && !config->is_coarse && polygon < tile->polygon_count;
          polygon++)
         for (uint32_t c = tile->first_corner[polygon]; c < tile->first_corner[polygon + 1]; c++)
-            if (qg_across(tile, c) == QG_OPEN_EDGE)
+            if (qg_across(tile, c) == QG_OPEN_EDGE && solids->mask[tile->piece[polygon]] == QG_LIVE)
                 find_narrow_floor(&p, qg_fixed_corner(tile, c),
                                   qg_fixed_corner(tile, qg_next_corner(tile, polygon, c)));
     return p;

@@ -93,7 +93,8 @@ static void sample_mesh(sampler *s, const qg_tile *middle) {
         for (uint32_t p = 0; p < instance->tile->polygon_count && !context->arena->failed; p++) {
             const qg_bounds box = qg_polygon_bounds(instance->tile, p);
             const double up = (instance->tile->low[p] - top) * context->config->scale.height_unit;
-            if (qg_is_near_tile(middle, (qg_point){box.low_x, 0, box.low_z},
+            if (qg_instance_is_live(instance, p) &&
+                qg_is_near_tile(middle, (qg_point){box.low_x, 0, box.low_z},
                                 (qg_point){box.high_x, 0, box.high_z}, longest_carry(context, up)))
                 sample_polygon(s, instance, p);
         }

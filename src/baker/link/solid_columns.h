@@ -93,6 +93,7 @@ typedef struct qg_solids {
     const qg_tile_input *input;
     const qg_spans *spans;
     const qg_tile *tile; /* may be NULL if it has no polygons */
+    const uint8_t *mask; /* by piece of that tile, as in a tile instance */
     qg_bounds wanted;    /* cells of the world; blocks that do not meet this are left empty */
     bool will_validate;
 } qg_solids;

@@ -125,6 +125,24 @@ static bool prune_small(const classifier *c, const qg_settings *settings, qg_are
     return true;
 }
 
+qg_status qg_mask_lone_pieces(const qg_settings *settings, const qg_tile *tile, uint8_t *mask,
+                              qg_arena *scratch, qg_error *err) {
+    if (settings->min_island_area == 0 && !qg_tile_section(tile, QG_ENCLOSURE_SECTION).bytes)
+        return QG_OK;
+    const qg_arena_mark mark = qg_arena_get_mark(scratch);
+    qg_tile_summary summary;
+    const qg_status status = qg_summarize(tile, &summary, scratch, err);
+    if (status != QG_OK) return status;
+    const double least = qg_least_island_area2(settings);
+    for (uint32_t i = 0; i < summary.piece_count; i++)
+        mask[i] = summary.pieces[i].enclosure == QG_IN_A_SOLID ? QG_SEALED
+                  : (double)summary.pieces[i].area2 < least    ? QG_PRUNED
+                                                               : QG_LIVE;
+    for (uint32_t i = 0; i < summary.seam_count; i++) mask[summary.seams[i].piece] = QG_LIVE;
+    qg_arena_rewind(scratch, mark);
+    return QG_OK;
+}
+
 bool qg_classify_islands(const qg_settings *settings, const qg_tile_summary *summaries,
                          uint32_t count, qg_island_classification *out, qg_arena *arena) {
     const classifier c = {summaries, count, out};

@@ -31,6 +31,11 @@ typedef struct qg_island_classification {
 bool qg_classify_islands(const qg_settings *settings, const qg_tile_summary *summaries,
                          uint32_t count, qg_island_classification *out, qg_arena *arena);
 
+/* Sets `mask`, which is by piece and starts as QG_LIVE, for the pieces of a tile that will be
+ * sealed or pruned whatever other tiles hold. They get no links. Fails as qg_summarize() does. */
+qg_status qg_mask_lone_pieces(const qg_settings *settings, const qg_tile *tile, uint8_t *mask,
+                              qg_arena *scratch, qg_error *err);
+
 /* Returns `min_island_area`, doubled and in square subcells. Areas in those units are whole. */
 double qg_least_island_area2(const qg_settings *settings);
 

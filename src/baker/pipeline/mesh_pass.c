@@ -194,8 +194,14 @@ qg_status qg_mesh_pass(const qg_baker *baker, const qg_tile_input *tile_input,
 qg_status qg_solid_columns_pass(const qg_baker *baker, const qg_tile_input *tile_input,
                                 const qg_spans *spans, qg_bounds wanted, qg_tile_result *result,
                                 qg_worker *w) {
-    const qg_solids solids = {tile_input, spans, result->tile, wanted, baker->config.is_validated};
     qg_arena_reset(&w->scratch);
+    const qg_tile *tile = result->tile;
+    uint8_t *mask = QG_ZEROS(&w->scratch, uint8_t, tile ? tile->piece_count : 0);
+    if (!mask) return QG_OUT_OF_MEMORY(&w->error);
+    const qg_status status =
+        tile ? qg_mask_lone_pieces(&baker->settings, tile, mask, &w->scratch, &w->error) : QG_OK;
+    if (status != QG_OK) return status;
+    const qg_solids solids = {tile_input, spans, tile, mask, wanted, baker->config.is_validated};
     if (!qg_solid_columns_build(&solids, &baker->config, &result->solid_columns, &w->scratch))
         return QG_OUT_OF_MEMORY(&w->error);
     qg_end_stage(w, QG_STAGE_LINKS);

@@ -3,6 +3,7 @@
  * spans into polygons are run by mesh_pass.c. */
 #include "baker/pipeline/passes.h"
 
+#include "baker/pipeline/classify_islands.h"
 #include "baker/terrain/coverage_packing.h"
 #include "baker/terrain/terrain.h"
 #include "base/error.h"
@@ -139,9 +140,15 @@ qg_status qg_window_open(const qg_baker *baker, const qg_tile *middle, qg_tile_r
         if (result && result->tile && result->tile->polygon_count > 0)
             tiles[count++] = result->tile;
     }
-    return qg_map_build(&window->map, &baker->settings, tiles, count, &w->scratch)
-               ? QG_OK
-               : QG_OUT_OF_MEMORY(&w->error);
+    if (!qg_map_build(&window->map, &baker->settings, tiles, count, &w->scratch))
+        return QG_OUT_OF_MEMORY(&w->error);
+    qg_status status = QG_OK;
+    for (uint32_t i = 0; i < count && status == QG_OK; i++) {
+        const qg_tile_instance *instance = &window->map.instances[i];
+        status = qg_mask_lone_pieces(&baker->settings, instance->tile, instance->mask, &w->scratch,
+                                     &w->error);
+    }
+    return status;
 }
 
 qg_status qg_link_pass(const qg_baker *baker, const qg_window *window, const qg_tile *tile,

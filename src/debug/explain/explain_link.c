@@ -107,8 +107,12 @@ static bool build_window(qg_explain_context *context, qg_point middle, qg_window
         qg_solid_columns *columns = &tiles[i];
         *columns = (qg_solid_columns){.memory = context->columns_memory};
         const qg_tile_instance *instance = qg_map_instance_at(&context->mesh->map, x, z);
-        const qg_solids solids = {&tile_input, &spans, instance ? instance->tile : NULL,
-                                  QG_ALL_CELLS, false};
+        const qg_solids solids = {&tile_input,
+                                  &spans,
+                                  instance ? instance->tile : NULL,
+                                  instance ? instance->mask : NULL,
+                                  QG_ALL_CELLS,
+                                  false};
         qg_arena_reset(&context->scratch);
         context->arena.failed |=
             !qg_solid_columns_build(&solids, &context->job.config, columns, &context->scratch);

@@ -98,11 +98,12 @@ static uint64_t hash_connections(const qg_map *map, const qg_tile *tile,
         const uint32_t p = seen.items[i] - instance->first_id,
                        island = qg_island_of(map, seen.items[i]);
         /* An island is identified by its first polygon in range. Of its size, links depend only
-         * on whether it is tiny. */
+         * on whether it is tiny, or small enough to be masked. */
         if (first_seen[island] == QG_NONE) first_seen[island] = i;
         hash =
             qg_hash_add(hash, qg_key(first_seen[island], qg_is_tiny_island(config, area2[island])));
-        hash = add_portals(hash, instance, p, number);
+        hash =
+            add_portals(qg_hash_add(hash, qg_instance_is_live(instance, p)), instance, p, number);
     }
     return hash;
 }
