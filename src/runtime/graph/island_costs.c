@@ -40,12 +40,14 @@ static bool lower_to(float *cost, float other) {
     return true;
 }
 
-/* Relaxes every edge until no cost decreases (the Bellman-Ford algorithm). */
+/* Relaxes every edge until no cost decreases (the Bellman-Ford algorithm). The edges are in the
+ * order of their tiles, so a round carries a cost across the whole map in one direction, but only
+ * one link in the other. The rounds therefore go forward and backward in turn. */
 static void relax(qg_island_costs *costs, const island_edge_list *edges) {
-    for (bool lowered = true; lowered;) {
+    for (bool lowered = true, is_forward = true; lowered; is_forward = !is_forward) {
         lowered = false;
         for (uint32_t i = 0; i < edges->count; i++) {
-            const island_edge edge = edges->items[i];
+            const island_edge edge = edges->items[is_forward ? i : edges->count - 1 - i];
             qg_island_costs *from = &costs[edge.from], *to = &costs[edge.to];
             lowered |= lower_to(&from->to_leave, edge.extra_cost);
             lowered |= lower_to(&to->to_enter, edge.extra_cost);
