@@ -7,9 +7,9 @@
 
 #include "baker/link/links.h"
 
-#define QG_PINCHED 0x80000000U
+#define QG_PINCHED 0x80000000U /* above the place of any list */
 
-/* The rest of a pinched cell. */
+/* What a pinched cell has besides its list of blocked heights. */
 typedef struct qg_fine_detail {
     qg_column coarse; /* what it would be if it were not pinched */
     const qg_partial_extent *parts;

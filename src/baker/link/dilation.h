@@ -38,8 +38,8 @@ typedef struct qg_part_arrays {
     uint32_t count;
 } qg_part_arrays;
 
-/* A cell's walls are as high as the lower of its two sides, taken the way that makes that greatest.
- */
+/* The search for grooves (grooves.h) in a plane. Along any one direction, a cell's walls are as
+ * high as the lower of its two sides. `walls` has the greatest such height over the directions. */
 typedef struct qg_groove_search {
     const int32_t *level; /* the plane of heights */
     ptrdiff_t width;

@@ -41,7 +41,6 @@ static qg_extent forbidden_by(const qg_forbidder *f, const qg_prism *prism, qg_e
 void qg_forbid_in_cell(const qg_forbidder *f, int32_t x, int32_t z, qg_column column,
                        qg_extent_array *out) {
     qg_extent_list list = column.blocked;
-    /* Growing the array leaves the old items where they are, so the column stays valid. */
     if (!QG_RESERVE(f->scratch, out, qg_count_extents(list) + f->order.count + 1)) return;
     qg_extent *const first = out->items + out->count, *end = first;
     for (uint32_t i = 0; i < f->order.count; i++) {

@@ -20,7 +20,7 @@ qg_forbidder qg_forbidder_make(const qg_tile_input *input, const qg_bake_config 
                                qg_arena *scratch);
 
 /* Appends to `out` the blocked heights of cell (x, z) of the tile, with those that the volumes
- * forbid. The column's lists may be in `out`. */
+ * forbid. */
 void qg_forbid_in_cell(const qg_forbidder *f, int32_t x, int32_t z, qg_column column,
                        qg_extent_array *out);
 

@@ -54,8 +54,9 @@ int32_t qg_link_reach(const qg_bake_config *config);
  * subcells. */
 bool qg_is_tiny_island(const qg_bake_config *config, int64_t area2);
 
-/* Finds the links of `tile`, which is in the window's map; `input` gives the reviewer. Fails with
- * QG_ERR_MEMORY, or QG_ERR_LINK if the reviewer gives a label that makes no sense. */
+/* Finds the links of `tile`, which is in the window's map; `input` gives the reviewer. The links
+ * and the search's lists are made in `arena`, and solid columns are unpacked into `scratch`. Fails
+ * with QG_ERR_MEMORY, or QG_ERR_LINK if the reviewer gives a label that makes no sense. */
 qg_status qg_links_find(const qg_window *window, const qg_tile *tile, const qg_bake_config *config,
                         const qg_input *input, qg_link_list *out, qg_arena *arena,
                         qg_arena *scratch, qg_error *err);

@@ -1,6 +1,7 @@
 /* oblique.c: proposes crossings at oblique angles, such as a leap past the side of a tower or
  * diagonally through a slot between two houses. It is the last resort, for islands that no
- * perpendicular and no pair of corners has joined by an easy link.
+ * perpendicular and no pair of corners has joined by an easy link. It also joins two tips of one
+ * island that face each other, as at the two ends of a sill in a narrow passage.
  *
  * For a pair of edges, it tries the lines from sample points along one to sample points along the
  * other. Nearly all of them end in a wall, so each is first tested at the one place where the
@@ -10,7 +11,7 @@
 #include "baker/link/seams.h"
 #include "baker/link/short_walk.h"
 
-#define SPACING 1.5 /* cells between the points; half as many at a pinch */
+#define SPACING 1.5 /* cells between the points; at a pinch they are half as far apart */
 #define TIP 0.8     /* the most that the cosine between the normals at a tip may be */
 
 enum { MAX_SAMPLES = 2 * QG_TILE_CELLS };          /* along a tile's diagonal */
@@ -230,8 +231,7 @@ static line_search probe_between(const oblique_search *search, qg_open_edge *hig
         qg_exit_height(context, search->edges, low) > highest)
         return lines;
     lines.ceiling = ceiling;
-    /* A narrow passage leaves only a narrow choice of lines, so there they are tried more closely.
-     */
+    /* A narrow passage leaves little choice of lines, so there every sample is tried. */
     const bool is_in_pinch = ends_in_pinch(context, high) || ends_in_pinch(context, low);
     if (!is_in_pinch) probe_samples(search, high, low, 2, &lines);
     if (is_in_pinch || (lines.has_met_pinch && lines.best[0].cost == HUGE_VAL))

@@ -5,7 +5,7 @@
  *     bit 0           set if it is the last of its list
  *
  * An extent that does not fit has the thickness LITERAL, and its bottom and top follow in two more
- * words. So does the end of an empty list. */
+ * words. The end of a list is stored in that way too, unless a packed extent comes before it. */
 #include "baker/link/packed_lists.h"
 
 #include <string.h>

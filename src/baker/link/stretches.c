@@ -126,6 +126,8 @@ bool qg_list_stretches(qg_sweeper *sweeper, qg_lane *lane, bool by_fine_cells) {
                 qg_cell_of_block(&block, (uint32_t)position, (uint32_t)(position >> 32));
             const int64_t next = least(x.next, z.next);
             const uint32_t solid = block.solid_places[cell.index];
+            /* A cell continues a stretch if it has the same two lists, and is on the same side of
+             * `near` and of `far`. */
             const uint64_t key = ((uint64_t)solid << 32 | block.blocked_places[cell.index]) +
                                  ((uint64_t)(at > near) << 31) + ((uint64_t)(next >= far) << 63);
             out->enter = fraction_of(at);

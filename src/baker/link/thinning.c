@@ -146,8 +146,7 @@ static qg_abilities needs_of(const qg_link_context *context, const qg_link *link
         .reach = qg_fmax(length, qg_least_reach(context->config))};
 }
 
-/* What a route is wanted for: its ends, the character who is to take it, and its greatest length.
- */
+/* A route that is sought: its ends, the character who is to take it, and its greatest length. */
 typedef struct route {
     qg_point from, to;
     const qg_abilities *abilities;

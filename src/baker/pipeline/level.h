@@ -1,6 +1,6 @@
-/* level.h: the caller's input, after it has been checked and sorted into
- * tiles. From a level, each tile gathers its own input: the geometry that touches its grid,
- * which is the tile's cells and a margin around them. */
+/* level.h: the caller's input, after it has been checked and sorted into tiles. From a level, each
+ * tile gathers its own input: the geometry that touches its grid, which is the tile's cells and a
+ * margin around them. */
 #ifndef QG_PIPELINE_LEVEL_H
 #define QG_PIPELINE_LEVEL_H
 

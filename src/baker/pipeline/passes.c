@@ -155,7 +155,8 @@ qg_status qg_link_pass(const qg_baker *baker, const qg_window *window, const qg_
                        const qg_input *input, qg_link_list *links, qg_worker *w) {
     *links = (qg_link_list){0};
     if (tile->polygon_count == 0) return QG_OK;
-    /* The search makes many lists, and those grow best in the scratch arena. */
+    /* The two arenas swap roles here, since the search's many lists grow in place only in the
+     * scratch arena. */
     const qg_status status = qg_links_find(window, tile, &baker->config, input, links, &w->scratch,
                                            &w->arena, &w->error);
     qg_end_stage(w, QG_STAGE_LINKS);

@@ -18,6 +18,7 @@
  * and steps 2 and 4 never drop a group that crosses it. So a top at the limit is kept there. */
 #include "baker/voxel/enclosures.h"
 #include "baker/voxel/fine_hazards.h"
+#include "base/packed_array.h"
 
 /* These bits of a cell's state are set only while the floor is being refined. */
 enum {
@@ -105,9 +106,7 @@ static void add_if_in_doubt(refiner *r, uint32_t cell) {
  * eight bytes of a word at once. */
 static uint32_t uncertain_cells(const uint8_t *m) {
     const uint64_t ones = UINT64_MAX / 255;
-    const uint64_t marks = m[0] | (uint64_t)m[1] << 8 | (uint64_t)m[2] << 16 |
-                           (uint64_t)m[3] << 24 | (uint64_t)m[4] << 32 | (uint64_t)m[5] << 40 |
-                           (uint64_t)m[6] << 48 | (uint64_t)m[7] << 56;
+    const uint64_t marks = qg_load_word(m);
     /* The addition carries into the bit of QG_MARK_CERTAIN if any bit below that is set. */
     const uint64_t lower = (QG_MARK_CERTAIN - 1) * ones;
     const uint64_t uncertain = (((marks & lower) + lower) & ~marks) / QG_MARK_CERTAIN & ones;

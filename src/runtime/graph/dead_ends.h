@@ -2,8 +2,8 @@
  * door. A shortest walk enters such a branch only to end there, so a search can leave it out.
  *
  * A polygon with one portal is a dead end. Taking it away may leave its neighbour with one portal,
- * and so on. What is never taken away is the core, and what is forms trees that hang from it. Each
- * polygon gets a level, which is its height in its tree:
+ * and so on. The polygons that are never taken away are the core. The others form trees that hang
+ * from it, and each gets a level, which is its height in its tree:
  *
  *     core---core---2---1---0
  *      |      |     |

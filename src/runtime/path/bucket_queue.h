@@ -1,9 +1,9 @@
-/* bucket_queue.h: the open list of the graph's search (graph_search.h), and the queue in which
- * the funnel search (search.h) keeps its links. Tasks are kept in buckets
- * by their estimates (Dial 1969), and those of one bucket are taken in the order in which they
- * came. That order is only nearly right, which is enough for a search that expands a vertex again
- * when it finds a cheaper way to it. In return, adding or taking a task has no branch to
- * mispredict, and those are most of a heap's time.
+/* bucket_queue.h: the open list of the graph's search (graph_search.h), and the queue in which the
+ * funnel search (search.h) keeps its links. Tasks are kept in buckets by their estimates (Dial
+ * 1969), and those of one bucket are taken in the order in which they came. That order is only
+ * nearly right, which is enough for a search that expands a vertex again when it finds a cheaper
+ * way to it. In return, adding or taking a task has no branch to mispredict, and those are most of
+ * a heap's time.
  *
  * The first bucket also takes all lower estimates, and the last all higher ones. When only the last
  * has tasks, the buckets are moved up to them. */

@@ -67,7 +67,7 @@ typedef struct qg_search_node {
     uint32_t landing;   /* the landing at its funnel's root, or QG_NONE if that is the start */
     float estimate;     /* of a whole path this way, without the island cost; set when queued */
     bool dominated;     /* a better node is known, so its tasks are skipped */
-    bool has_dead_ends; /* it has put off entering some dead ends, for the sake of their links */
+    bool has_dead_ends; /* it left out some dead ends, which its QG_TASK_LINKS task will enter */
 } qg_search_node;
 
 /* True if node `i` is a landing, and so did not come through a portal and is not the start. */
@@ -175,7 +175,7 @@ static inline uint32_t qg_first_node_of(const qg_search *search, uint32_t id) {
     return record->search == search->number ? record->node : QG_NONE;
 }
 
-/* Returns the mesh's table of dead ends, or NULL if a tile has changed since it was made. */
+/* Returns the mesh's table of dead ends, or NULL if it is streamed or a tile has changed since. */
 static inline const uint8_t *qg_levels_of(const qg_search *search) {
     const qg_access *access = &search->filter.access;
     return access->map->instances ? access->world->mesh->dead_end_levels : NULL;

@@ -21,7 +21,7 @@ struct qg_mesh {
     bool knows_doors;           /* false if it came from a file of version 1, which kept none */
     qg_map map;
     qg_connectivity connectivity;
-    const uint8_t *dead_end_levels;      /* by polygon id */
+    const uint8_t *dead_end_levels;      /* by polygon id; NULL if streamed */
     const qg_island_costs *island_costs; /* by island; NULL if streamed or unlinked */
     const float *round_trips;            /* by polygon id; likewise */
     qg_tile_cache *cache;     /* of the tile graph; the only part that queries write to */
@@ -33,9 +33,9 @@ struct qg_mesh {
  * owns the tiles that are added to it. */
 qg_mesh *qg_mesh_create(const qg_allocator *allocator, uint32_t capacity);
 
-/* Joins the links, and computes the triangle index, the connectivity and the tables for
- * searches. Call it once
- * the map is built and masked and has its hand-placed links. Returns false if memory runs out. */
+/* Joins the links, and computes the triangle index, the connectivity and the tables for searches.
+ * Call it once the map is built and masked and has its hand-placed links. Returns false if memory
+ * runs out. */
 bool qg_mesh_finish(qg_mesh *mesh, qg_arena *scratch);
 
 /* These give the number of a mesh's tiles, and the address and baked mask of each. They work
