@@ -161,6 +161,17 @@ static void a_seam_closes_no_passage(void **state) {
     assert_true(all.refined_cells > 0);
 }
 
+/* In these, fine erosion cuts a scrap of floor off from a dead end. It must be kept or dropped
+ * alike whether or not a seam crosses the dead end. */
+static void a_seam_adds_no_fine_cells_beside_it(void **state) {
+    (void)state;
+    totals all = {0};
+    try_seed(4893, false, &all);
+    try_seed(13044, false, &all);
+    assert_int_equal(all.failures, 0);
+    assert_true(all.refined_cells > 0);
+}
+
 /* In the first four, the order of the pieces must not depend on the triangulation. All the floor of
  * the last is one top at the very limit of width, which is kept because a seam crosses it. */
 static void islands_do_not_depend_on_simplifying_or_on_distant_seams(void **state) {
@@ -207,6 +218,7 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(levels_where_storeys_nearly_meet_bake_soundly),
         cmocka_unit_test(a_seam_closes_no_passage),
+        cmocka_unit_test(a_seam_adds_no_fine_cells_beside_it),
         cmocka_unit_test(islands_do_not_depend_on_simplifying_or_on_distant_seams),
         cmocka_unit_test(links_that_graze_a_solid_are_not_made),
         cmocka_unit_test_prestate(random_levels_bake_to_safe_and_sound_meshes, &r),

@@ -290,13 +290,20 @@ static bool is_new_ground(refiner *r) {
     return is_new;
 }
 
-/* Takes out of doubt the groups that change nothing. */
-static void drop_needless_groups(refiner *r) {
+/* Returns true if a group that has yet to be eroded may hold new ground. Its contacts say nothing,
+ * because erosion may cut any part of it off from them. Step 2 must not drop what step 4 would
+ * keep, or the floor would depend on whether a seam spared the group from step 2. */
+static bool may_hold_new_ground(refiner *r) {
+    return has_far_cell(r, IN_DOUBT);
+}
+
+/* Takes out of doubt the groups that change nothing. `is_new` is one of the two tests above. */
+static void drop_needless_groups(refiner *r, bool (*is_new)(refiner *r)) {
     for (uint32_t c = 0; c < r->candidates.count; c++) {
         const uint32_t start = r->candidates.items[c].cell;
         if ((r->state[start] & (IN_DOUBT | GROUPED)) != IN_DOUBT ||
             !qg_is_in_tile(r->floor, start) || flood_group(r, start) ||
-            (!is_sealed(r) && is_new_ground(r)) || is_passage(r))
+            (!is_sealed(r) && is_new(r)) || is_passage(r))
             continue;
         for (uint32_t i = 0; i < r->group.count; i++) {
             r->state[r->group.items[i]] = 0;
@@ -600,10 +607,10 @@ bool qg_floor_refine(qg_floor *floor, const qg_tile_input *input, const qg_bake_
         !QG_RESERVE(scratch, &r.contacts, 4 * (size_t)r.candidates.count + 1) || scratch->failed)
         return false;
     /* These are steps 2, 3 and 4. */
-    drop_needless_groups(&r);
+    drop_needless_groups(&r, may_hold_new_ground);
     compact_candidates(&r);
     if (r.candidates.count > 0 && !erode_candidates(&r, input)) return false;
-    drop_needless_groups(&r);
+    drop_needless_groups(&r, is_new_ground);
     floor->safe = QG_NEW(arena, uint64_t, r.candidates.count);
     if (!floor->safe || !QG_RESERVE(arena, &floor->refined, r.candidates.count)) return false;
     record_results(&r);
