@@ -296,6 +296,56 @@ static void a_sloping_passage_needs_the_bodys_height_and_the_rise_over_one_colum
     }
 }
 
+/* Returns whether a walk goes up a stair whose sloping ceiling is above each nosing by `headroom`,
+ * and by its own rise over `run` metres. */
+static bool stair_is_walked(uint64_t seed, float headroom, float run) {
+    trial t = start_trial(seed);
+    t.settings.radius = walking_settings().radius;
+    const float riser = qg_random_between(&t.random, 0.12f, 0.19f),
+                tread = qg_random_between(&t.random, 0.25f, 0.35f);
+    enum { STEPS = 8 };
+    headroom += run * riser / tread;
+    qg_scene_plane(&t.scene, -2, -1, 0, 1, 0);
+    for (int i = 0; i < STEPS; i++)
+        qg_scene_box(&t.scene, (qg_vec3){tread * (float)i, 0, -1},
+                     (qg_vec3){5, riser * (float)(i + 1), 1});
+    qg_scene_ramp(&t.scene, 0, -2, tread * STEPS, 2, riser + headroom,
+                  riser * (STEPS + 1) + headroom);
+    qg_mesh *mesh = bake_trial(&t);
+    const bool is_walked = walk_joins(mesh, placed(&t, -1, 0, 0), placed(&t, 4, riser * STEPS, 0));
+    qg_mesh_destroy(mesh);
+    return is_walked;
+}
+
+/* A column's diagonal is 0.28 m, and a tread that is in it counts as being under all of it. */
+static void a_stair_needs_the_bodys_height_and_the_ceilings_rise_over_one_column(void **state) {
+    (void)state;
+    const float height = walking_settings().height;
+    for (uint64_t seed = 0; seed < 40; seed++) {
+        if (!stair_is_walked(seed, height + 2 * SNAPPING, 0.29f))
+            fail_msg("seed %d is closed", (int)seed);
+        if (stair_is_walked(seed, height - 2 * SNAPPING, 0)) fail_msg("seed %d is open", (int)seed);
+    }
+}
+
+/* The body fits on either side, but the floor and the level ceiling step up at the same place. */
+static void a_step_under_a_stepped_ceiling_needs_the_air_that_both_sides_share(void **state) {
+    (void)state;
+    for (uint64_t seed = 0; seed < 40; seed++) {
+        trial t = start_trial(seed);
+        if (seed % 4 == 0) t.middle.x = t.degrees = 0; /* The step is then on the cells' sides. */
+        qg_scene_plane(&t.scene, -3, -1.5f, 0, 1.5f, 0);
+        qg_scene_box(&t.scene, (qg_vec3){0, -1, -1.5f}, (qg_vec3){3, 0.15f, 1.5f});
+        qg_scene_box(&t.scene, (qg_vec3){-3, 1.85f, -2}, (qg_vec3){0, 2.5f, 2});
+        qg_scene_box(&t.scene, (qg_vec3){0, 2, -2}, (qg_vec3){3, 2.5f, 2});
+        qg_mesh *mesh = bake_trial(&t);
+        const qg_vec3 below = placed(&t, -1.5f, 0, 0), above = placed(&t, 1.5f, 0.15f, 0);
+        assert_true(has_floor(mesh, below) && has_floor(mesh, above));
+        if (walk_joins(mesh, below, above)) fail_msg("seed %d is open", (int)seed);
+        qg_mesh_destroy(mesh);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_opening_a_little_wider_than_the_body_is_passed),
@@ -309,6 +359,8 @@ int main(void) {
         cmocka_unit_test(a_step_is_never_raised_to_suit_the_slope),
         cmocka_unit_test(a_slope_neither_adds_to_a_step_nor_takes_from_it),
         cmocka_unit_test(a_sloping_passage_needs_the_bodys_height_and_the_rise_over_one_column),
+        cmocka_unit_test(a_stair_needs_the_bodys_height_and_the_ceilings_rise_over_one_column),
+        cmocka_unit_test(a_step_under_a_stepped_ceiling_needs_the_air_that_both_sides_share),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -10,8 +10,9 @@
  *                                _.-'          and the ground is highest at the far side of b.
  *       a    b                    a   b
  *
- * So where a sloping cell has a wall, this tries again without that rise. It reads only the spans
- * of one column past each of the two cells, so it needs no more margin than the footing does. */
+ * So where a cell that slopes, or has a low ceiling, has a wall, this tries again without that
+ * rise. It reads only the spans of one column past each of the two cells, so it needs no more
+ * margin than the footing does. */
 #include "baker/voxel/floor.h"
 
 /* Returns how far a span's top is above its walkable face at the centre, or 0 if no slope could
@@ -38,6 +39,30 @@ static int32_t slope_toward(const qg_floor *floor, const qg_bake_config *config,
     return 0;
 }
 
+/* Returns true if the ceiling goes on up or down (`sense`) from a roofed cell to the next column in
+ * a direction, no more steeply than floor may. */
+static bool ceiling_slopes_toward(const qg_floor *floor, const qg_bake_config *config,
+                                  uint32_t cell, int direction, int32_t sense) {
+    const qg_spans *spans = floor->spans;
+    const uint32_t *first =
+        spans->first + qg_column_beside(spans, floor->gaps.column[cell], direction);
+    for (uint32_t s = first[0]; s < first[1]; s++) {
+        const int32_t rise = sense * (spans->low[s] - qg_ceiling(&floor->gaps, cell));
+        if (rise > 0 && rise <= config->slope) return true;
+    }
+    return false;
+}
+
+/* Returns true if one sloping ceiling covers `lower`, and `upper`, which lies in `direction` from
+ * it. A level lintel that ends between them does not count. */
+static bool share_sloping_ceiling(const qg_floor *floor, const qg_bake_config *config,
+                                  uint32_t lower, uint32_t upper, int direction) {
+    const int32_t rise = qg_ceiling(&floor->gaps, upper) - qg_ceiling(&floor->gaps, lower);
+    return rise > 0 && rise <= config->slope &&
+           (ceiling_slopes_toward(floor, config, lower, direction ^ 2, DOWNHILL) ||
+            ceiling_slopes_toward(floor, config, upper, direction, UPHILL));
+}
+
 /* Returns true if the body can pass from `lower` to `upper`, which lies in `direction` from it. */
 static bool can_pass(const qg_floor *floor, const qg_bake_config *config, uint32_t lower,
                      uint32_t upper, int direction) {
@@ -54,7 +79,10 @@ static bool can_pass(const qg_floor *floor, const qg_bake_config *config, uint32
     const int32_t feet = qg_max(floor->spans->high[lower], floor->spans->high[upper] - own_rise);
     const int32_t ceiling =
         qg_min(qg_ceiling(&floor->gaps, lower), qg_ceiling(&floor->gaps, upper));
-    return ceiling - feet >= config->height;
+    if (ceiling - feet >= config->height) return true;
+    /* The body fits all over each cell, right up to their common side. If the ceiling has no break
+     * there, the body therefore fits above the higher of the two grounds. */
+    return share_sloping_ceiling(floor, config, lower, upper, direction);
 }
 
 static bool is_on_rim(const qg_floor *floor, uint32_t cell) {
@@ -92,12 +120,15 @@ static void remove_joined(qg_index_list *cells, const uint32_t *next) {
 
 void qg_floor_join_slopes(qg_floor *floor, qg_hazards *hazards, const qg_bake_config *config) {
     const int32_t *top = floor->spans->high, *ground = floor->ground;
+    const int32_t low_ceiling = config->height + config->max_rise;
     uint32_t joined_sides = 0; /* a bit for each direction */
     for (int d = 0; d < 4; d++)
         for (uint32_t i = 0; i < hazards->walls[d].count; i++) {
             const uint32_t cell = hazards->walls[d].items[i];
             /* Rounding alone can put a level cell's top one height unit above its ground. */
-            if (top[cell] - ground[cell] > 1 && floor->next[d][cell] == QG_WALL &&
+            const bool is_tilted = top[cell] - ground[cell] > 1;
+            const bool is_low = qg_ceiling(&floor->gaps, cell) - top[cell] < low_ceiling;
+            if ((is_tilted | is_low) && floor->next[d][cell] == QG_WALL &&
                 join_uphill(floor, config, cell, d))
                 joined_sides |= 1U << d | 1U << (d ^ 2);
         }
