@@ -252,6 +252,44 @@ static void floor_under_double_sided_leaves_stays(void **state) {
     CHECK(&scene, 0, FLOOR(2, 0, 0));
 }
 
+static void double_sided_quad(qg_scene *scene, qg_vec3 a, qg_vec3 b, qg_vec3 c, qg_vec3 d) {
+    qg_scene_triangle(scene, a, b, c);
+    qg_scene_triangle(scene, c, b, a);
+    qg_scene_triangle(scene, a, c, d);
+    qg_scene_triangle(scene, d, c, a);
+}
+
+static void add_one_sided_canopy(qg_scene *scene) {
+    for (int k = 0; k < 3; k++) qg_scene_plane(scene, -8, -8, 8, 8, 9 + (float)k);
+}
+
+/* Double-sided leaves close in a pocket of a tree's crown, and one-sided ones lie above them. */
+static void a_pocket_among_leaves_stays(void **state) {
+    (void)state;
+    for (int is_roof_one_sided = 0; is_roof_one_sided < 2; is_roof_one_sided++) {
+        qg_scene scene = {0};
+        const qg_vec3 rim[5] = {{-5, 0, -5}, {-5, 2, 5}, {5, 2, 5}, {5, 0, -5}, {-5, 0, -5}};
+        const qg_vec3 peak = {0, 5, 0};
+        double_sided_quad(&scene, rim[0], rim[1], rim[2], rim[3]);
+        for (int k = 0; k < 4; k++) {
+            qg_scene_triangle(&scene, rim[k], rim[k + 1], peak);
+            if (!is_roof_one_sided || k % 2) qg_scene_triangle(&scene, peak, rim[k + 1], rim[k]);
+        }
+        add_one_sided_canopy(&scene);
+        CHECK(&scene, 0, FLOOR(0, 1, 0));
+    }
+}
+
+static void a_solid_under_a_canopy_is_sealed_though_a_leaf_passes_through_it(void **state) {
+    (void)state;
+    qg_scene scene = ground();
+    qg_scene_open_box(&scene, (qg_vec3){-4, -1, -4}, (qg_vec3){4, 7, 4});
+    double_sided_quad(&scene, (qg_vec3){-5, 3, -5}, (qg_vec3){-5, 4, 5}, (qg_vec3){5, 4, 5},
+                      (qg_vec3){5, 3, -5});
+    add_one_sided_canopy(&scene);
+    CHECK(&scene, 0, NONE(0, 0, 0), NONE(0, 3.5f, 0), FLOOR(0, 7, 0), FLOOR(7, 0, 0));
+}
+
 static void a_hole_in_its_top_does_not_open_a_solid_at_any_cell_size(void **state) {
     (void)state;
     for (int fineness = 1; fineness <= 4; fineness *= 4) {
@@ -322,6 +360,8 @@ int main(void) {
         cmocka_unit_test(a_scrap_of_floor_in_a_large_hollow_building_is_sealed),
         cmocka_unit_test(a_platform_over_a_void_under_a_wide_one_sided_roof_stays),
         cmocka_unit_test(floor_under_double_sided_leaves_stays),
+        cmocka_unit_test(a_pocket_among_leaves_stays),
+        cmocka_unit_test(a_solid_under_a_canopy_is_sealed_though_a_leaf_passes_through_it),
         cmocka_unit_test(ground_buried_under_a_hill_is_sealed),
         cmocka_unit_test(a_shell_is_sealed_across_many_tiles),
         cmocka_unit_test(a_room_with_a_door_stays),

@@ -55,6 +55,7 @@ static int32_t count_walls(uint32_t sides) {
 
 typedef struct stratum {
     qg_enclosure figures;
+    int64_t leaf_score; /* the part of its ceiling score that is from probes under leaves */
     uint32_t enclosure;
     uint32_t ceilings; /* how many gaps of the list `patches.ceilings` are in it */
     /* The places that are picked for probes. A wall's is 4 * its gap + its direction. */
@@ -118,6 +119,10 @@ static void add_up_strata(const enclosure_finder *f, qg_enclosures *out) {
     for (uint32_t c = 0; c < out->count; c++) out->enclosures[c] = f->strata[c].figures;
     for (uint32_t s = out->count; s < f->stratum_count; s++)
         qg_enclosure_add(&out->enclosures[f->strata[s].enclosure], &f->strata[s].figures);
+    /* A leaf overhead counts as a front, but only for the whole enclosure. A patch by itself may be
+     * under a leaf that pokes into a solid. */
+    for (const stratum *s = f->strata; s < f->strata + f->stratum_count; s++)
+        out->enclosures[s->enclosure].ceiling_score -= 2 * s->leaf_score;
 }
 
 /* Lists the passages through one side of the tile. They are taken column by column and from the
@@ -253,6 +258,7 @@ static int32_t count_intruders(enclosure_finder *f, const stratum *s) {
  * backs in a place that has no opening. */
 static void sample_stratum(enclosure_finder *f, stratum *s) {
     tally ceilings = {0}, walls = {0};
+    f->prober.under_leaves = 0;
     cast_half(f, s, 0, &ceilings, &walls);
     const int32_t cast = ceilings.count + walls.count;
     if (ceilings.fronts + walls.fronts < cast &&
@@ -264,6 +270,7 @@ static void sample_stratum(enclosure_finder *f, stratum *s) {
         walls.fronts == walls.count)
         walls.sum += count_intruders(f, s);
     s->figures.ceiling_score = ceilings.sum * weight_of(s->figures.cells, ceilings.count);
+    s->leaf_score = f->prober.under_leaves * weight_of(s->figures.cells, ceilings.count);
     s->figures.wall_score = walls.sum * weight_of(s->figures.walls, walls.count);
 }
 
@@ -543,6 +550,15 @@ static const char *recount_side(recount *r, uint32_t gap, int direction) {
         }
     }
     r->sums[enclosure].walls += !is_passable;
+    /* Within the tile, floor that goes on through a wall to the east or the north joins them too.
+     */
+    const uint32_t next = qg_neighbour(r->floor, gap, direction);
+    if (!is_passable && direction <= QG_NORTH && qg_is_cell(next) && qg_is_roofed(gaps, next) &&
+        qg_is_in_tile(r->floor, next)) {
+        if (r->map->component_of[next] != enclosure)
+            return "has floor that leads to another enclosure";
+        qg_union_find_merge(r->sets, gap, next);
+    }
     return NULL;
 }
 

@@ -10,6 +10,8 @@
 #include "base/sort.h"
 #include "base/union_find.h"
 
+#include <string.h>
+
 typedef struct match_range {
     const qg_match *first, *end;
 } match_range;
@@ -77,6 +79,25 @@ static void classify_sides(const qg_patches *p, int32_t z, int direction) {
     classify_unmatched(&gaps, sides, unseen, row.end, direction);
 }
 
+/* Under a low ceiling, sloping floor may go on where whole gaps do not meet (slopes.c). This joins
+ * the gaps of a row across such walls to the east and the north, where the sets are already made.
+ */
+static void join_along_floor(qg_patches *p, qg_cell_row row) {
+    enum { WALLS = 1 << QG_EAST | 1 << QG_NORTH, WORD = sizeof(uint64_t) };
+    const uint8_t *sides = p->sides;
+    for (uint32_t first = row.first; first < row.end; first += WORD) {
+        uint64_t word;
+        memcpy(&word, sides + first, WORD);
+        if (!(word & UINT64_MAX / 255 * WALLS)) continue;
+        for (uint32_t s = first; s < first + WORD && s < row.end; s++)
+            for (uint32_t walls = sides[s] & WALLS; walls; walls &= walls - 1) {
+                const uint32_t next = qg_neighbour(p->floor, s, (int)qg_lowest_bit(walls));
+                if (p->label[qg_slot(next)] != QG_NONE && p->label[s] != QG_NONE)
+                    qg_patches_join(p, s, next);
+            }
+    }
+}
+
 /* Builds the sets of one row, and fills its `sides`. */
 static void label_row(qg_patches *p, const qg_kernels *kernels, int32_t z) {
     const qg_cell_row row = qg_tile_row(p->floor, z);
@@ -91,6 +112,7 @@ static void label_row(qg_patches *p, const qg_kernels *kernels, int32_t z) {
     classify_sides(p, z, QG_NORTH);
     classify_sides(p, z, QG_WEST);
     classify_sides(p, z, QG_SOUTH);
+    join_along_floor(p, row);
 }
 
 /* Replaces the parents in a row by patch numbers, as qg_union_find_number() does. It also adds up
@@ -145,7 +167,7 @@ bool qg_patches_find(const qg_floor *floor, const qg_bake_config *config, qg_pat
     }
     if (!has_roof) return true;
     p->label = QG_NONES(arena, QG_SENTINEL_SLOTS + floor->spans->count + QG_MAX_LANES);
-    p->sides = QG_ZEROS(scratch, uint8_t, floor->spans->count);
+    p->sides = QG_ZEROS(scratch, uint8_t, floor->spans->count + sizeof(uint64_t));
     if (!p->label || !p->sides) return false;
     p->label += QG_SENTINEL_SLOTS;
     for (int32_t z = 0; z < QG_TILE_CELLS; z++)

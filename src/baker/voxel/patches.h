@@ -1,10 +1,11 @@
 /* patches.h: steps 1 and 2 of sealing (enclosures.h), which divide a tile's roofed air into
  * connected components and find their walls and openings.
  *
- * There are two levels of components. Gaps that meet are in one enclosure. They are also in one
- * patch if both have floor and it rises by no more than a quarter of the body's height from the one
- * to the other, or if neither has any. So only the patches are labelled gap by gap, and an
- * enclosure is a set of patches that touch. */
+ * There are two levels of components. Gaps that meet are in one enclosure, and so are gaps of one
+ * tile that do not meet but whose floor is joined (slopes.c). They are also in one patch if both
+ * have floor and it rises by no more than a quarter of the body's height from the one to the other,
+ * or if neither has any. So only the patches are labelled gap by gap, and an enclosure is a set of
+ * patches that touch. */
 #ifndef QG_VOXEL_PATCHES_H
 #define QG_VOXEL_PATCHES_H
 

@@ -12,9 +12,11 @@
  * other count as coincident, which allows for the snapping of their vertices. */
 enum { DISTANCE_SCALE = 16, SAME_PLACE = 2 * DISTANCE_SCALE };
 
-/* From the high bits down, a hit's key has its distance, its face's hash, and a 1 if the probe
- * meets the face's back. Sorting the keys orders the hits, and makes a repeated face's keys
- * adjacent. */
+/* From the high bits down, a hit's key has its distance, its face's hash, the bit SLOPES, and a 1
+ * if the probe meets the face's back. Sorting the keys orders the hits, and makes a repeated face's
+ * keys adjacent, whichever way it is wound. */
+enum { SLOPES = 2 }; /* the face is not at right angles to the probe */
+
 static int32_t distance_of(uint64_t key) {
     return (int32_t)(qg_key_rank(key) - qg_signed_rank(0));
 }
@@ -71,8 +73,9 @@ static inline void cast(qg_key_list *hits, const qg_probe *probe, const qg_face 
     int64_t distance = near * DISTANCE_SCALE;
     for (int k = 0; k < 3; k++)
         distance += (int64_t)((double)weights[k] * share * (double)(ahead[k] - near));
-    hits->items[hits->count] =
-        qg_key(qg_signed_rank((int32_t)distance), face_hash(face) << 1 | (area > 0));
+    const uint32_t slopes = (ahead[0] != ahead[1]) | (ahead[0] != ahead[2]);
+    hits->items[hits->count] = qg_key(qg_signed_rank((int32_t)distance),
+                                      face_hash(face) << 2 | slopes * SLOPES | (area > 0));
     /* A vertical probe keeps every hit, above and below, for the winding counts. */
     hits->count += (probe->direction == QG_UP) |
                    ((uint64_t)distance <= (uint64_t)length_of(probe) * DISTANCE_SCALE);
@@ -99,10 +102,18 @@ static int32_t winding(const uint64_t *keys, uint32_t count) {
     return sum;
 }
 
+/* Returns true if an upward probe starts under a leaf (probes.h). `below` of its hits are behind
+ * it. Closed solids add nothing to the winding of its whole line, and the ground adds only 1. */
+static bool is_under_leaf(const uint64_t *keys, uint32_t count, uint32_t below) {
+    return below + 2 <= count && (keys[below] ^ keys[below + 1]) == 1 && keys[below] & SLOPES &&
+           winding(keys, count) > 1;
+}
+
 /* Returns a probe's score from all its hits, which are in order. */
-static int32_t score_of(const qg_probe *probe, uint64_t *keys, uint32_t count) {
+static int32_t score_of(qg_prober *p, const qg_probe *probe) {
+    uint64_t *keys = p->hits.items;
     /* A face that the level has twice must count once. */
-    count = qg_unique(keys, count);
+    const uint32_t count = qg_unique(keys, p->hits.count);
     const uint32_t below = qg_lower_bound(keys, count, qg_key(qg_signed_rank(0), 0));
     const int32_t first = first_hit_score(keys + below, count - below);
     if (probe->direction != QG_UP) return first;
@@ -110,7 +121,9 @@ static int32_t score_of(const qg_probe *probe, uint64_t *keys, uint32_t count) {
     if (winding(keys + below, count - below) <= 0) return first == 0 ? -1 : first;
     /* More solids are left than entered on the way up. Below the start, a face that looks down
      * is one that a downward ray would leave by, so there a negative count means inside. */
-    return winding(keys, below) < 0 ? QG_SURELY_INSIDE : 1;
+    if (winding(keys, below) < 0) return QG_SURELY_INSIDE;
+    p->under_leaves += is_under_leaf(keys, count, below);
+    return 1;
 }
 
 /* Records a probe's hits on the input's listed faces, and leaves those faces in `near`, in the same
@@ -122,16 +135,15 @@ static bool cast_at_listed_faces(qg_prober *p, qg_probe probe, qg_fixed low, qg_
     const uint32_t count = qg_faces_near(p->input, low, high, p->sets, p->near);
     /* Most are missed, and are sifted out first with no branch. A two-sided face has no back, so it
      * says nothing of what is inside. */
-    uint32_t met = 0;
+    uint32_t met = 0, *near = p->near;
     for (uint32_t i = 0; i < count; i++) {
-        const qg_face *face = &faces[p->near[met] = p->near[i]];
         int64_t weights[3];
-        met += passes_through(&probe, face, weights) &
-               !(p->input->surfaces[face->surface].rules & QG_RULE_TWO_SIDED);
+        met += passes_through(&probe, &faces[near[met] = near[i]], weights);
     }
     if (!QG_RESERVE(p->arena, &p->hits, met)) return false;
     for (uint32_t i = 0; i < met; i++)
-        cast(&p->hits, &probe, &faces[p->near[p->hits.count] = p->near[i]]);
+        if (!(p->input->surfaces[faces[near[i]].surface].rules & QG_RULE_TWO_SIDED))
+            cast(&p->hits, &probe, &faces[near[p->hits.count] = near[i]]);
     return true;
 }
 
@@ -170,7 +182,7 @@ int32_t qg_probe_cast(qg_prober *p, qg_probe probe) {
         (p->input->more_faces && !cast_at_unlisted_faces(p, probe, low, high)) ||
         !qg_sort(p->hits.items, p->hits.count, p->arena))
         return 0;
-    return score_of(&probe, p->hits.items, p->hits.count);
+    return score_of(p, &probe);
 }
 
 /* Joins the listed faces that share a vertex into sets (union_find.h), with a hash table of

@@ -17,7 +17,11 @@
  *      +-----------+
  *
  * A one-sided roof gives that count too. But if the count downward also says inside, a roof
- * cannot explain it, and the probe scores QG_SURELY_INSIDE. */
+ * cannot explain it, and the probe scores QG_SURELY_INSIDE.
+ *
+ * A tree's crown is many sheets, some one-sided and some double-sided, and the one-sided ones give
+ * any count. So a probe that scores 1 is also noted as under a leaf if it first meets a sloping
+ * triangle that is listed with both windings, and there are open sheets along its line. */
 #ifndef QG_VOXEL_PROBES_H
 #define QG_VOXEL_PROBES_H
 
@@ -43,7 +47,8 @@ typedef struct qg_prober {
     uint64_t *sets; /* room for a query of the face index */
     qg_face_list unlisted;
     qg_key_list hits;
-    uint32_t *mesh_of; /* by listed face: its connected mesh; NULL until it is needed */
+    uint32_t *mesh_of;    /* by listed face: its connected mesh; NULL until it is needed */
+    int32_t under_leaves; /* how many probes have been under a leaf; the caller may reset it */
 } qg_prober;
 
 /* Makes a prober. If memory runs out, now or later, `arena` is marked as failed. */
