@@ -121,11 +121,12 @@ static bool is_same_point(const float *a, const float *b) {
     return a[X] == b[X] && a[Y] == b[Y] && a[Z] == b[Z];
 }
 
-static uint64_t hash_point(uint64_t hash, const float *point) {
+static uint64_t hash_edge(const float *from, const float *to) {
+    uint64_t hash = 0;
     for (size_t axis = 0; axis < 3; axis++) {
-        const float value = point[axis] + 0.0f; /* This turns -0 into 0. */
-        uint32_t bits;
-        memcpy(&bits, &value, sizeof bits);
+        const float values[2] = {from[axis] + 0.0f, to[axis] + 0.0f}; /* This turns -0 into 0. */
+        uint64_t bits;
+        memcpy(&bits, values, sizeof bits);
         hash = qg_hash_add(hash, bits);
     }
     return hash;
@@ -134,7 +135,7 @@ static uint64_t hash_point(uint64_t hash, const float *point) {
 /* In a hash table of edges with linear probing, returns the slot that holds an edge between two
  * points, or else the empty slot where it belongs. `mask` is one less than the table's size. */
 static const edge **slot_of(const edge **table, uint32_t mask, const float *from, const float *to) {
-    uint32_t at = (uint32_t)hash_point(hash_point(0, from), to) & mask;
+    uint32_t at = (uint32_t)hash_edge(from, to) & mask;
     while (table[at] && !(is_same_point(table[at]->from, from) && is_same_point(table[at]->to, to)))
         at = (at + 1) & mask;
     return &table[at];
@@ -166,7 +167,8 @@ static bool is_nearly_all_concave(const qg_input *in, qg_arena *arena) {
         *slot_of(table, size - 1, edges[i].from, edges[i].to) = &edges[i];
     }
     size_t convex = 0, concave = 0;
-    for (size_t i = 0; i < count; i++) {
+    /* The count stops once the edges that are left could not outnumber the convex ones enough. */
+    for (size_t i = 0; i < count && concave + (count - i) > 6 * convex; i++) {
         /* The neighbouring triangle has the same edge in the opposite direction: its twin. */
         const edge *twin = *slot_of(table, size - 1, edges[i].to, edges[i].from);
         const double bend = twin ? concavity(&edges[i], twin) : 0;
