@@ -40,14 +40,32 @@ static axis fine_axis(axis a, int64_t at) {
                   stride};
 }
 
+/* What a lane sees of a pinched cell. */
+typedef struct fine_cell_lists {
+    qg_extent_list whole;
+    const qg_partial_extent *first, *end; /* the parts at the heights that its tracks can have */
+} fine_cell_lists;
+
+/* In a forest a cell has many parts, and most are far above or below any one lane. */
+static fine_cell_lists lists_for(const qg_sweeper *sweeper, const qg_lane *lane, qg_cell cell) {
+    const int32_t margin = sweeper->context->config->height,
+                  lowest = qg_min(lane->high.at.y, lane->low.at.y) - margin;
+    fine_cell_lists lists = {qg_blocked_in(cell), qg_detail_of(cell)->parts, NULL};
+    while (lists.first->extent.high < lowest) lists.first++;
+    for (lists.end = lists.first;
+         lists.end->mask && lists.end->extent.low - margin <= lane->highest;)
+        lists.end++;
+    return lists;
+}
+
 /* Returns the heights that are blocked in one fine cell of a pinched one, or NULL if memory runs
  * out. Sets `*alike` to the fine cells for which they are the same. */
-static qg_extent_list blocked_in_fine_cell(qg_sweeper *sweeper, qg_extent_list whole,
-                                           const qg_partial_extent *parts, uint32_t bit,
+static qg_extent_list blocked_in_fine_cell(qg_sweeper *sweeper, fine_cell_lists lists, uint32_t bit,
                                            uint32_t *alike) {
+    qg_extent_list whole = lists.whole;
     size_t count = 0;
     uint32_t same = QG_WHOLE_CELL;
-    for (const qg_partial_extent *part = parts; part->mask; part++) {
+    for (const qg_partial_extent *part = lists.first; part != lists.end; part++) {
         count += (part->mask & bit) != 0;
         same &= part->mask & bit ? part->mask : ~part->mask;
     }
@@ -59,7 +77,7 @@ static qg_extent_list blocked_in_fine_cell(qg_sweeper *sweeper, qg_extent_list w
         return NULL;
     qg_extent *const first = sweeper->fine_extents.items + sweeper->fine_extents.count,
                      *end = first;
-    for (const qg_partial_extent *part = parts; part->mask; part++) {
+    for (const qg_partial_extent *part = lists.first; part != lists.end; part++) {
         if (!(part->mask & bit)) continue;
         while (whole->low < part->extent.low) end = qg_extents_add(first, end, *whole++);
         end = qg_extents_add(first, end, part->extent);
@@ -72,9 +90,8 @@ static qg_extent_list blocked_in_fine_cell(qg_sweeper *sweeper, qg_extent_list w
 
 /* Lists the stretches in a pinched cell, which the lane enters at `at`. `out` has the cell's solid
  * heights. Returns the end of the stretches, or NULL if memory runs out. */
-static qg_stretch *list_fine_stretches(qg_sweeper *sweeper, qg_extent_list whole,
-                                       const qg_partial_extent *parts, axis cells_x, axis cells_z,
-                                       int64_t at, qg_stretch *out) {
+static qg_stretch *list_fine_stretches(qg_sweeper *sweeper, fine_cell_lists lists, axis cells_x,
+                                       axis cells_z, int64_t at, qg_stretch *out) {
     const qg_extent_list solid = out->solid;
     const int64_t end = least(least(cells_x.next, cells_z.next), WHOLE_WAY);
     axis x = fine_axis(cells_x, at), z = fine_axis(cells_z, at);
@@ -82,7 +99,7 @@ static qg_stretch *list_fine_stretches(qg_sweeper *sweeper, qg_extent_list whole
     do {
         const uint32_t bit = qg_fine_bit((int32_t)x.cell, (int32_t)z.cell);
         if (!(alike & bit)) {
-            out->blocked = blocked_in_fine_cell(sweeper, whole, parts, bit, &alike);
+            out->blocked = blocked_in_fine_cell(sweeper, lists, bit, &alike);
             out->solid = solid;
             out->enter = fraction_of(at);
             if (!out++->blocked) return NULL;
@@ -142,8 +159,8 @@ bool qg_list_stretches(qg_sweeper *sweeper, qg_lane *lane, bool by_fine_cells) {
                 last = UINT64_MAX;
                 out->solid = detail->coarse.solid;
                 out->blocked = detail->coarse.blocked;
-                out = by_fine_cells ? list_fine_stretches(sweeper, qg_blocked_in(cell),
-                                                          detail->parts, x, z, at, out)
+                out = by_fine_cells ? list_fine_stretches(sweeper, lists_for(sweeper, lane, cell),
+                                                          x, z, at, out)
                                     : out + 1;
                 if (!out) return false;
             }
