@@ -61,7 +61,8 @@ static inline int32_t qg_patch_rise(const qg_gaps *gaps) {
 static inline bool qg_passes_below_column(const qg_gaps *gaps, uint32_t gap, int direction) {
     const qg_spans *spans = gaps->spans;
     const uint32_t *first = spans->first + qg_column_beside(spans, gaps->column[gap], direction);
-    return (first[0] == first[1]) | (spans->low[first[0]] - spans->high[gap] >= gaps->height);
+    /* Past an empty column there may be only padding, so no sum is made of what is read there. */
+    return (first[0] == first[1]) | (spans->low[first[0]] >= spans->high[gap] + gaps->height);
 }
 
 #endif
