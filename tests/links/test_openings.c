@@ -108,6 +108,25 @@ static void so_is_an_alley_with_nothing_below_a_gap(void **state) {
     check_openings(void_in_alley, 0);
 }
 
+/* The body is 0.8 m wide. */
+static void a_narrow_window_is_leapt_and_a_narrow_hatch_is_climbed(void **state) {
+    (void)state;
+    uint64_t seed = 1;
+    for (int i = 0; i < 64; i++) {
+        const bool is_hatch = i & 1, fits = i % 8 < 6;
+        left = random_in(&seed, -1.5, 0.5);
+        right = left + (fits ? 0.95 : 0.65);
+        depth = i % 16 >= 8 ? 0.9 : 0.3;
+        sill = 1;
+        rotated_scene t = {.build = is_hatch ? hatch : window};
+        bake_at_random(&t, i % 3 ? 30 : 1, &seed);
+        const char *moves = moves_between(&t, at(-3, is_hatch ? -5 : 0, 0), at(2, 0, 0), NULL);
+        if (strcmp(moves, !fits ? "none" : is_hatch ? "climb_up" : "leap") != 0)
+            fail_msg("opening %d, at %g degrees: %s", i, (double)t.degrees, moves);
+        fixture_free(&t.f);
+    }
+}
+
 static void low_hurdle(qg_scene *scene) {
     add_box(scene, -5, 5, -1, 0, -3, 3);
     add_walls(scene, -2, 2, 0);
@@ -168,6 +187,7 @@ int main(void) {
         cmocka_unit_test(so_is_an_alley_with_a_hurdle),
         cmocka_unit_test(so_is_an_alley_with_a_pit),
         cmocka_unit_test(so_is_an_alley_with_nothing_below_a_gap),
+        cmocka_unit_test(a_narrow_window_is_leapt_and_a_narrow_hatch_is_climbed),
         cmocka_unit_test(an_alley_along_a_seam_keeps_its_leap),
         cmocka_unit_test(a_small_crate_by_a_wall_is_jumped_onto_however_low),
     };
