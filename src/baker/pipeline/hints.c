@@ -166,16 +166,17 @@ static bool is_nearly_all_concave(const qg_input *in, qg_arena *arena) {
                           corner_of(in, i / 3, i + 2)};
         *slot_of(table, size - 1, edges[i].from, edges[i].to) = &edges[i];
     }
+    enum { CONCAVE_PER_CONVEX = 6 };
     size_t convex = 0, concave = 0;
     /* The count stops once the edges that are left could not outnumber the convex ones enough. */
-    for (size_t i = 0; i < count && concave + (count - i) > 6 * convex; i++) {
+    for (size_t i = 0; i < count && concave + (count - i) > CONCAVE_PER_CONVEX * convex; i++) {
         /* The neighbouring triangle has the same edge in the opposite direction: its twin. */
         const edge *twin = *slot_of(table, size - 1, edges[i].to, edges[i].from);
         const double bend = twin ? concavity(&edges[i], twin) : 0;
         convex += bend < -0.2;
         concave += bend > 0.2;
     }
-    return concave > 500 && concave > 6 * convex;
+    return concave > 500 && concave > CONCAVE_PER_CONVEX * convex;
 }
 
 static bool is_inside_out(const qg_input *in, const face_statistics *stats, double body,

@@ -31,7 +31,12 @@
 /* A rank is, from its top bits down: a class, the caller's priority, the agent's precedence,
  * its id, and a count that falls by one each time the rank is inherited. */
 enum { CLASS_SETTLED, CLASS_WAITING, CLASS_WALKING, CLASS_HAS_TURN, CLASS_FIXED };
-enum { CLASS_SHIFT = 61, PRIORITY_SHIFT = 53, PRECEDENCE_SHIFT = 26, ID_SHIFT = 6 };
+enum {
+    CLASS_SHIFT = 61,
+    PRIORITY_SHIFT = 53,
+    PRECEDENCE_SHIFT = 26,
+    ID_SHIFT = QG_INHERITANCE_BITS
+};
 enum { ID_MASK = (1 << (PRECEDENCE_SHIFT - ID_SHIFT)) - 1, MAX_INHERITANCES = (1 << ID_SHIFT) - 1 };
 enum { MAX_PLACE = 32 }; /* in a queue; those further back are not counted in it */
 

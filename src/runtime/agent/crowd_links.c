@@ -230,11 +230,10 @@ bool qg_crowd_add_reserved_bodies(qg_crowd *crowd) {
         const float time = time_on_link(crowd, r);
         for (uint32_t k = 0; k < r->cylinders.count && r->resting_until == 0; k++) {
             if (!is_needed(r, &r->cylinders.items[k], time, CLIMB_AHEAD)) continue;
-            /* Reserved space outranks every agent, and the older outranks the newer. The
-             * low six bits of a rank count how often it may still be inherited (crowd_avoid.c). */
+            /* Reserved space outranks every agent, and the older outranks the newer. */
             qg_body body = r->cylinders.items[k].body;
             body.flags = r->has_begun ? 0 : QG_BODY_PENDING;
-            body.rank = UINT64_MAX - ((uint64_t)i << 6);
+            body.rank = UINT64_MAX - ((uint64_t)i << QG_INHERITANCE_BITS);
             if (!QG_APPEND(&crowd->memory, &crowd->bodies, body)) return false;
         }
     }

@@ -454,6 +454,9 @@ typedef struct qg_steering {
     bool trespasses;   /* it is in space that another has reserved */
 } qg_steering;
 
+/* The lowest bits of a rank count how often it may still be inherited. */
+enum { QG_INHERITANCE_BITS = 6 };
+
 /* Returns an agent's own right of way. */
 uint64_t qg_agent_rank(const qg_agent *agent);
 
